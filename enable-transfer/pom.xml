@@ -28,5 +28,16 @@
       <artifactId>slf4j-simple</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- What enable-core leaves optional and a server needs. -->
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

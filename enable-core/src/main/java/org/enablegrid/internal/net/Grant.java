@@ -1,0 +1,88 @@
+package org.enablegrid.internal.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a token allows.
+ *
+ * @param id unique, for revocation and the audit log
+ * @param label whose token it is
+ * @param expiry null for never
+ * @param mayDialOut whether the server may connect to other hosts for the holder
+ */
+public record Grant(
+    String id, String label, List<Scope> scopes, @Nullable Instant expiry, boolean mayDialOut) {
+  /** One kind of right. None implies another. */
+  public enum Verb {
+    READ,
+    CREATE,
+    OVERWRITE,
+    DELETE,
+    ADVISE
+  }
+
+  /**
+   * Rights over a path and everything below it.
+   *
+   * @param path relative to the root, which is ""; spare slashes and dots are dropped
+   */
+  public record Scope(String path, Set<Verb> verbs) {
+    public Scope {
+      List<String> components = new ArrayList<>(List.of(path.split("/", -1)));
+      components.removeAll(List.of("", "."));
+      if (components.contains("..")) {
+        throw new IllegalArgumentException(
+            "a token's path cannot contain '..'; name it from the root");
+      }
+      path = String.join("/", components);
+      verbs = Set.copyOf(verbs);
+    }
+
+    private boolean covers(byte[] candidate) {
+      byte[] prefix = path.getBytes(UTF_8);
+      int length = prefix.length;
+      return length == 0
+          || (candidate.length >= length
+              && Arrays.equals(prefix, 0, length, candidate, 0, length)
+              && (candidate.length == length || candidate[length] == '/'));
+    }
+  }
+
+  public Grant {
+    scopes = List.copyOf(scopes);
+  }
+
+  /** Every right over the whole root, for ever, under a new id. */
+  public static Grant everything(String label) {
+    return new Grant(
+        UUID.randomUUID().toString(),
+        label,
+        List.of(new Scope("", EnumSet.allOf(Verb.class))),
+        null,
+        true);
+  }
+
+  /** Whether a verb is allowed on a relative, '/'-separated path. One with ".." never is. */
+  public boolean allows(Verb verb, byte[] path) {
+    for (Scope scope : scopes) {
+      if (scope.verbs().contains(verb) && scope.covers(path)) {
+        return !climbs(path);
+      }
+    }
+    return false;
+  }
+
+  private static boolean climbs(byte[] path) {
+    return ("/" + new String(path, StandardCharsets.ISO_8859_1) + "/").contains("/../");
+  }
+}

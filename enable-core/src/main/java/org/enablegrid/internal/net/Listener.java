@@ -1,0 +1,198 @@
+package org.enablegrid.internal.net;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ServerChannel;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server's one port. A connection's first bytes select TLS, a clear protocol or plain HTTP;
+ * within TLS, ALPN selects the block protocol or HTTP. Thread-safe; handlers may be registered at
+ * any time.
+ *
+ * <p>A handler is called on the channel's loop and adds to the end of its pipeline, which then
+ * receives every byte after the handshake or the magic. Time limits are the handler's from there
+ * on.
+ */
+public final class Listener implements AutoCloseable {
+  public static final String BLOCK_ALPN = "egrid/1";
+  public static final int CLEAR_MAGIC = 0xE6474431;
+
+  private static final int MAX_CONNECTIONS = 8192;
+  private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
+
+  private final Network network;
+  private final @Nullable ServerTls tls;
+  private final int maxConnections;
+  private final Duration idleLimit;
+  private final Map<Integer, Consumer<Channel>> prefixes = new ConcurrentHashMap<>();
+  private final Map<String, HttpRoute> routes = new ConcurrentHashMap<>();
+  private final Set<Channel> ports = ConcurrentHashMap.newKeySet();
+  private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
+  private volatile Consumer<Channel> blockProtocol = Channel::close;
+  private volatile boolean closed;
+
+  /** Takes over {@code tls} and closes it in the end. Without it, nothing is encrypted. */
+  public Listener(Network network, @Nullable ServerTls tls) {
+    this(network, tls, MAX_CONNECTIONS, IDLE_LIMIT);
+  }
+
+  Listener(Network network, @Nullable ServerTls tls, int maxConnections, Duration idleLimit) {
+    this.network = network;
+    this.tls = tls;
+    this.maxConnections = maxConnections;
+    this.idleLimit = idleLimit;
+    routes.put("/health", call -> CompletableFuture.completedFuture(HttpReply.text(200, "ok")));
+  }
+
+  /** The listener of a server that does not show it in its public API. */
+  public static Listener of(PortOwner owner) {
+    return owner.listener();
+  }
+
+  public Network network() {
+    return network;
+  }
+
+  /** The site's tokens, or null without TLS. */
+  public @Nullable TokenAuthority tokens() {
+    return tls == null ? null : tls.tokens();
+  }
+
+  /**
+   * Takes the connections that negotiate {@link #BLOCK_ALPN}; their pipeline holds the SslHandler.
+   */
+  public void onBlockProtocol(Consumer<Channel> handler) {
+    blockProtocol = handler;
+  }
+
+  /** Takes the connections that start with {@link #CLEAR_MAGIC}. */
+  public void onClearStream(Consumer<Channel> handler) {
+    onPrefix(CLEAR_MAGIC, handler);
+  }
+
+  /** Takes the connections that start with four big-endian bytes, which are consumed. */
+  public void onPrefix(int magic, Consumer<Channel> handler) {
+    prefixes.put(magic, handler);
+  }
+
+  /** Answers HTTP requests for exactly this path, encrypted or not. */
+  public void route(String path, HttpRoute route) {
+    routes.put(path, route);
+  }
+
+  /**
+   * Starts to accept connections. The wildcard address takes IPv4 and IPv6 alike.
+   *
+   * @return the bound address, whose port is a free one if 0 was asked for
+   * @throws IOException if the address is in use, not this host's, or not permitted
+   */
+  public InetSocketAddress bind(InetSocketAddress address) throws IOException {
+    if (tls != null) {
+      tls.warmUp();
+    }
+    ChannelFactory<ServerChannel> sockets = network::newServerSocket;
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(network.loops())
+            .channelFactory(sockets)
+            .option(ChannelOption.SO_REUSEADDR, true)
+            .option(ChannelOption.ALLOCATOR, network.allocator())
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    accept(channel);
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      IOException failure =
+          new BindException(
+              "cannot listen on "
+                  + address.getHostString()
+                  + " port "
+                  + address.getPort()
+                  + " ("
+                  + reason(bound.cause())
+                  + "); choose another port or address");
+      failure.initCause(bound.cause());
+      throw failure;
+    }
+    ports.add(bound.channel());
+    return (InetSocketAddress) bound.channel().localAddress();
+  }
+
+  /** Frees the port and closes every connection. The network stays open. */
+  @Override
+  public void close() {
+    closed = true;
+    for (Channel port : ports) {
+      if (port.isOpen()) {
+        ChannelFuture freed = port.close();
+        if (!network.inEventLoop()) {
+          freed.awaitUninterruptibly(idleLimit.toMillis());
+        }
+      }
+    }
+    connections.forEach(Channel::close);
+    if (tls != null) {
+      tls.close();
+    }
+  }
+
+  private void accept(Channel channel) {
+    connections.add(channel);
+    channel.closeFuture().addListener(done -> connections.remove(channel));
+    if (closed || connections.size() > maxConnections) {
+      channel.close();
+      return;
+    }
+    network.configure(channel);
+    channel.pipeline().addLast(new FirstBytes(idleLimit, this::dispatch));
+  }
+
+  private void dispatch(Channel channel, ByteBuf firstBytes) {
+    int magic = firstBytes.getInt(firstBytes.readerIndex());
+    Consumer<Channel> handler = prefixes.get(magic);
+    if (handler != null) {
+      firstBytes.skipBytes(Integer.BYTES);
+      handler.accept(channel);
+    } else if (!FirstBytes.isTlsHandshake(magic)) {
+      serveHttp(channel);
+    } else if (tls != null) {
+      SslHandler handshake = tls.newHandler(channel.alloc());
+      handshake.setHandshakeTimeoutMillis(idleLimit.toMillis());
+      channel.pipeline().addLast(handshake, new AlpnSwitch(blockProtocol, this::serveHttp));
+    } else {
+      channel.close();
+    }
+  }
+
+  private void serveHttp(Channel channel) {
+    HttpConnection.install(channel, routes, idleLimit);
+  }
+
+  /** The native transport puts the system call and its error number before the reason. */
+  private static String reason(Throwable failure) {
+    String message = Objects.requireNonNullElse(failure.getMessage(), "the address is unknown");
+    return message.substring(message.lastIndexOf(':') + 1).strip();
+  }
+}

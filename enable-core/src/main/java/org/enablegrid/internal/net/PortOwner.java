@@ -1,0 +1,9 @@
+package org.enablegrid.internal.net;
+
+/** A server that shares its port with other modules, through {@link Listener#of}. */
+public abstract class PortOwner {
+  protected PortOwner() {}
+
+  /** Internal: not part of the promised API. */
+  protected abstract Listener listener();
+}

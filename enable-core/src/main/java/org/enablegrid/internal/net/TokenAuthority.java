@@ -1,0 +1,81 @@
+package org.enablegrid.internal.net;
+
+import java.security.KeyPair;
+import java.security.interfaces.ECPrivateKey;
+import java.security.interfaces.ECPublicKey;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Mints and verifies one site's tokens. Thread-safe. */
+public final class TokenAuthority {
+  private static final int MAX_REMEMBERED = 1024;
+
+  private final KeyPair siteKey;
+  private final InstantSource clock;
+
+  /** Checking a signature takes a millisecond, and every stream and request shows its token. */
+  private final Map<String, Grant> verified = new ConcurrentHashMap<>();
+
+  TokenAuthority(KeyPair siteKey, InstantSource clock) {
+    this.siteKey = siteKey;
+    this.clock = clock;
+  }
+
+  /**
+   * Signs a grant. Its expiry is rounded down to a second.
+   *
+   * @throws IllegalArgumentException if the grant does not fit in a token
+   */
+  public Token mint(Grant grant) {
+    Token token =
+        new Token(
+            SitePin.of(siteKey.getPublic()),
+            SignedClaims.sign(grant, (ECPrivateKey) siteKey.getPrivate()));
+    if (token.secret().length() > Token.MAX_LENGTH) {
+      throw new IllegalArgumentException(
+          "the token would be over " + Token.MAX_LENGTH + " characters; give it fewer paths");
+    }
+    return token;
+  }
+
+  /**
+   * What a token allows at this moment.
+   *
+   * @throws TokenException if it is malformed, newer than we know, another site's, forged or
+   *     expired
+   */
+  public Grant verify(String token) throws TokenException {
+    Grant grant = verified.get(token);
+    if (grant == null) {
+      Token parsed = parse(token);
+      grant = SignedClaims.verify(parsed.signedClaims(), (ECPublicKey) siteKey.getPublic());
+      if (verified.size() >= MAX_REMEMBERED) {
+        verified.clear();
+      }
+      verified.put(parsed.secret(), grant);
+    }
+    Instant expiry = grant.expiry();
+    if (expiry != null && !clock.instant().isBefore(expiry)) {
+      throw new TokenException(
+          "the token '" + grant.label() + "' expired at " + expiry + "; ask the site for a new one",
+          true);
+    }
+    return grant;
+  }
+
+  private Token parse(String text) throws TokenException {
+    Token token;
+    try {
+      token = Token.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TokenException(String.valueOf(e.getMessage()), false);
+    }
+    if (!token.pin().matches(siteKey.getPublic())) {
+      throw new TokenException(
+          "the token was issued by another site; use one of this site's", false);
+    }
+    return token;
+  }
+}
