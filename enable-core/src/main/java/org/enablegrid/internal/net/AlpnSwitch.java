@@ -26,6 +26,11 @@ final class AlpnSwitch extends ApplicationProtocolNegotiationHandler {
     (protocol.equals(Listener.BLOCK_ALPN) ? blockProtocol : http).accept(context.channel());
   }
 
+  @Override
+  protected void handshakeFailure(ChannelHandlerContext context, Throwable cause) {
+    exceptionCaught(context, cause);
+  }
+
   /** Anyone can fail a handshake on an open port, so that must not fill the log. */
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
