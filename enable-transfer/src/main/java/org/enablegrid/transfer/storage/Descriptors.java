@@ -1,0 +1,80 @@
+package org.enablegrid.transfer.storage;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the {@code /proc/self/fd/N} of an open directory. Paths below it are looked up from that
+ * very directory, which gives Java the {@code *at} system calls that it lacks.
+ */
+final class Descriptors {
+  private static final int NEARBY = 64;
+
+  private final String links;
+  private final String details;
+
+  /** The kernel hands out the lowest free number, which is seldom far from the last. */
+  private volatile int lastFound;
+
+  Descriptors(Path process) {
+    links = process + "/fd/";
+    details = process + "/fdinfo/";
+  }
+
+  boolean exist() {
+    return new File(details).canRead();
+  }
+
+  /** The channel's path; null unless it is open on the directory with this key. */
+  @Nullable Path find(FileChannel channel, Object key) throws IOException {
+    // Another thread may have the same directory open, and close it. Only ours is at this position.
+    int position = ThreadLocalRandom.current().nextInt(1 << 20, Integer.MAX_VALUE);
+    channel.position(position);
+    byte[] mark = ("pos:\t" + position + "\n").getBytes(US_ASCII);
+    int centre = lastFound;
+    for (int step = 0; step <= 2 * NEARBY; step++) {
+      int number = centre + (step % 2 == 0 ? -step / 2 : (step + 1) / 2);
+      if (number >= 0 && matches(number, key, mark)) {
+        return found(number);
+      }
+    }
+    String[] all = new File(links).list();
+    for (int i = all == null ? -1 : all.length - 1; i >= 0; i--) {
+      int number = Integer.parseInt(requireNonNull(all)[i]);
+      if (matches(number, key, mark)) {
+        return found(number);
+      }
+    }
+    return null;
+  }
+
+  private Path found(int number) {
+    lastFound = number;
+    return Path.of(links + number);
+  }
+
+  private boolean matches(int number, Object key, byte[] mark) {
+    File link = new File(links + number);
+    try {
+      if (!link.isDirectory() || !key.equals(Inode.keyOf(link.toPath()))) {
+        return false;
+      }
+      try (InputStream in = new FileInputStream(details + number)) {
+        byte[] start = new byte[mark.length];
+        return in.read(start) == start.length && Arrays.equals(start, mark);
+      }
+    } catch (IOException closedMeanwhile) {
+      return false;
+    }
+  }
+}
