@@ -27,8 +27,18 @@ final class Descriptors {
   private volatile int lastFound;
 
   Descriptors(Path process) {
-    links = process + "/fd/";
-    details = process + "/fdinfo/";
+    Path resolved = resolve(process);
+    links = resolved + "/fd/";
+    details = resolved + "/fdinfo/";
+  }
+
+  /** {@code /proc/self} is a link, which every call would otherwise pay to follow. */
+  private static Path resolve(Path process) {
+    try {
+      return process.toRealPath();
+    } catch (IOException absent) {
+      return process;
+    }
   }
 
   boolean exist() {

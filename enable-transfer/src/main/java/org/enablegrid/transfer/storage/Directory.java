@@ -60,8 +60,17 @@ final class Directory implements Closeable {
 
   /** Whether its path still leads to it, and through no link. Two system calls at any depth. */
   boolean isInPlace() {
+    return leadsTo(realPath, key);
+  }
+
+  /** Whether it is in place and holds this inode under this name, in the same two calls. */
+  boolean isInPlaceWith(Path name, Object inodeKey) {
+    return leadsTo(realPath.resolve(name), inodeKey);
+  }
+
+  private boolean leadsTo(Path real, Object expectedKey) {
     try {
-      return Inode.isAt(realPath, key)
+      return Inode.isAt(real, expectedKey)
           && realPath.equals(
               channel == null ? realPath.toRealPath() : Files.readSymbolicLink(anchor));
     } catch (IOException e) {

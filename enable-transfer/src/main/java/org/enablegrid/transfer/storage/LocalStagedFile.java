@@ -119,8 +119,10 @@ final class LocalStagedFile implements StagedFile, ChannelBacked {
       Attributes.trySetMode(part.path(), mode & FILE_MODE_BITS, NOFOLLOW_LINKS);
       part.relock(channel.get());
       channel.force(true);
-      checkDirectoryInPlace();
-      part.checkInPlace();
+      if (!directory.isInPlaceWith(part.path().getFileName(), part.key())) {
+        checkDirectoryInPlace();
+        part.checkInPlace();
+      }
       // Before the rename, after which the journal's name may be a new owner's.
       deleteJournal();
       publish(directory.entry(path), replace);

@@ -145,8 +145,12 @@ final class PartFile implements SharedChannel.Opener {
     }
   }
 
+  Object key() {
+    return requireNonNull(key);
+  }
+
   boolean isInPlace() throws IOException {
-    return Inode.isAt(file, requireNonNull(key));
+    return Inode.isAt(file, key());
   }
 
   void checkInPlace() throws IOException {

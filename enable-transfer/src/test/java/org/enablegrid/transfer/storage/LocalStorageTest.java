@@ -113,7 +113,8 @@ class LocalStorageTest extends StorageFixture {
     assertThat(info.kind()).isEqualTo(Kind.LINK);
     assertThat(info.linkTarget()).asString(UTF_8).isEqualTo(target);
     assertThat(info.modified()).isEqualTo(Instant.ofEpochSecond(1000));
-    assertThat(root.toFile().list()).containsExactly("link");
+    storage.delete(path("link"));
+    assertThat(root).isEmptyDirectory();
   }
 
   @Test

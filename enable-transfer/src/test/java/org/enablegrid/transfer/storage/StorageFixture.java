@@ -2,6 +2,7 @@ package org.enablegrid.transfer.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -79,8 +80,7 @@ abstract class StorageFixture {
 
   /** Returns the message, having checked that it shows nothing internal. */
   static String assertFails(Code code, Executable action) {
-    TransferException failure =
-        org.junit.jupiter.api.Assertions.assertThrows(TransferException.class, action);
+    TransferException failure = assertThrows(TransferException.class, action);
     assertThat(failure.code()).as(failure.getMessage()).isEqualTo(code);
     assertThat(failure.getMessage()).contains("; ").doesNotContain("/proc", "\n");
     return failure.getMessage();
