@@ -1,0 +1,53 @@
+"""The `wan` script, from Python."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+WAN = Path(__file__).resolve().parent.parent / "wan"
+LAUNCHER = WAN.parent.parent / "egrid"
+# Without this capability no tool can lift the limits that an ordinary user has.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-net_admin", "--inh-caps=-net_admin"]
+
+
+class Network:
+    """Sites such as `cern:rtt=180,rate=45`, which exist within a `with` block."""
+
+    def __init__(self, *sites: str) -> None:
+        self.name = f"{os.environ.get('WAN_NAME', 'wan')}{os.getpid()}"
+        self.sites = sites
+
+    def __enter__(self) -> "Network":
+        try:
+            self.wan("up", *self.sites)
+        except BaseException:
+            self.wan("down")
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.wan("down")
+
+    def wan(self, *arguments: str) -> None:
+        subprocess.run([WAN, *arguments], env=os.environ | {"WAN_NAME": self.name}, check=True)
+
+    def command(self, site: str, *arguments: str | Path) -> list[str]:
+        """The command line that becomes a program at a site, with an ordinary user's sockets."""
+        return [*self._enter(site), *UNPRIVILEGED, *map(str, arguments)]
+
+    def administer(self, site: str, *arguments: str) -> str:
+        """Runs a command at a site with every privilege, and returns its output."""
+        return subprocess.check_output([*self._enter(site), *arguments], text=True)
+
+    def add_name(self, name: str, *addresses: str) -> None:
+        with Path(f"/etc/netns/{self.name}.hosts").open("a") as hosts:
+            hosts.writelines(f"{address} {name}\n" for address in addresses)
+
+    def sent_bytes(self, site: str) -> int:
+        """All that a site has put on its link, headers and retransmissions included."""
+        (link,) = json.loads(self.administer(site, "ip", "-json", "-stats", "link", "show", "wan0"))
+        return int(link["stats64"]["tx"]["bytes"])
+
+    def _enter(self, site: str) -> list[str]:
+        return ["ip", "netns", "exec", f"{self.name}-{site}"]

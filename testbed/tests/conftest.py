@@ -1,0 +1,58 @@
+import os
+import shutil
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from harness.grid import Grid
+from harness.network import LAUNCHER, Network
+
+
+@pytest.fixture(scope="session")
+def privileges():
+    missing = [tool for tool in ("cc", "ip", "nft", "ping", "setpriv") if not shutil.which(tool)]
+    if os.geteuid() != 0:
+        missing.append("root")
+    if not Path("/dev/net/tun").exists():
+        missing.append("/dev/net/tun")
+    if missing:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"the emulated network needs {', '.join(missing)}")
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    """Built before any test, as Maven can reach nothing from inside a site."""
+    subprocess.run([LAUNCHER, "--help"], check=True, stdout=subprocess.DEVNULL)
+    return LAUNCHER
+
+
+@pytest.fixture
+def network(privileges):
+    """Tests change the path by setting the client's link."""
+    with Network("server", "client:rtt=20,rate=1000") as network:
+        yield network
+
+
+@pytest.fixture
+def grid(network, launcher, tmp_path):
+    with closing(Grid(network, tmp_path)) as grid:
+        yield grid
+
+
+@pytest.fixture
+def mount(privileges, tmp_path):
+    """Mounts a file system until the test ends."""
+    mounted = []
+
+    def mount(directory, *arguments):
+        directory.mkdir(exist_ok=True)
+        subprocess.run(["mount", *arguments, directory], check=True)
+        mounted.append(directory)
+        return directory
+
+    yield mount
+    for directory in set(mounted):
+        subprocess.run(["umount", "--lazy", directory], check=True)
