@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferException.Code;
@@ -135,7 +136,7 @@ class ConfinementTest extends StorageFixture {
               while (!done.get()) {
                 for (String name : List.of("real", "link")) {
                   Files.move(root.resolve(name), root.resolve("d"), ATOMIC_MOVE);
-                  Thread.yield();
+                  LockSupport.parkNanos(20_000);
                   Files.move(root.resolve("d"), root.resolve(name), ATOMIC_MOVE);
                 }
               }
@@ -151,7 +152,6 @@ class ConfinementTest extends StorageFixture {
           storage.setDirectoryAttributes(path("d"), TIME, 0711);
         } catch (TransferException e) {
           refused++;
-          Thread.yield();
         }
       }
     } finally {
