@@ -22,6 +22,7 @@ public abstract sealed class ClientTls implements AutoCloseable {
 
   /** Trusts only hosts certified by the site key that the token pins, whatever their names. */
   public static ClientTls pinned(Network network, Token token) {
+    JdkTlsPreload.start();
     return new Pinned(network, new PinnedTrust(token.pin(), InstantSource.system()));
   }
 
