@@ -1,0 +1,109 @@
+package org.enablegrid.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A question about the path to one host. Immutable: each {@code with} method returns a copy. */
+public final class AdviceRequest {
+  private final String host;
+  private final Direction direction;
+  private final Duration deadline;
+  private final @Nullable String token;
+  private final long wantedBitsPerSecond;
+  private final boolean refresh;
+
+  private AdviceRequest(
+      String host,
+      Direction direction,
+      Duration deadline,
+      @Nullable String token,
+      long wantedBitsPerSecond,
+      boolean refresh) {
+    this.host = host;
+    this.direction = direction;
+    this.deadline = deadline;
+    this.token = token;
+    this.wantedBitsPerSecond = wantedBitsPerSecond;
+    this.refresh = refresh;
+  }
+
+  /**
+   * Asks about receiving from a host, with a deadline of ten seconds.
+   *
+   * @param host a name or address, with the port of its Enable server unless that is 7171
+   * @throws IllegalArgumentException if it is blank
+   */
+  public static AdviceRequest to(String host) {
+    if (host.isBlank()) {
+      throw new IllegalArgumentException("The host is empty; give a name or an address.");
+    }
+    return new AdviceRequest(
+        host.strip(), Direction.RECEIVE, Duration.ofSeconds(10), null, 0, false);
+  }
+
+  /** Sets which way the data will flow. */
+  public AdviceRequest withDirection(Direction direction) {
+    return new AdviceRequest(
+        host, requireNonNull(direction), deadline, token, wantedBitsPerSecond, refresh);
+  }
+
+  /** Sets how long to wait for a measurement, up to a day. One that ends later is still cached. */
+  public AdviceRequest withDeadline(Duration deadline) {
+    if (deadline.isNegative() || deadline.compareTo(Duration.ofDays(1)) > 0) {
+      throw new IllegalArgumentException(
+          "The deadline must be from zero to a day, not " + deadline + ".");
+    }
+    return new AdviceRequest(host, direction, deadline, token, wantedBitsPerSecond, refresh);
+  }
+
+  /** Sets the site's token, which a server asks of callers outside the networks that it allows. */
+  public AdviceRequest withToken(String token) {
+    return new AdviceRequest(
+        host, direction, deadline, requireNonNull(token), wantedBitsPerSecond, refresh);
+  }
+
+  /** Also asks whether this rate is likely to be met; see {@link Advice#outlook}. */
+  public AdviceRequest withWantedBitsPerSecond(long rate) {
+    return new AdviceRequest(
+        host, direction, deadline, token, Checks.positive("wanted rate", rate), refresh);
+  }
+
+  /** Measures the path again even if fresh figures are at hand. */
+  public AdviceRequest withRefresh() {
+    return new AdviceRequest(host, direction, deadline, token, wantedBitsPerSecond, true);
+  }
+
+  /** Returns the host as given, with its port if any. */
+  public String host() {
+    return host;
+  }
+
+  /** Returns which way the data will flow. */
+  public Direction direction() {
+    return direction;
+  }
+
+  /** Returns how long to wait for a measurement. */
+  public Duration deadline() {
+    return deadline;
+  }
+
+  /** Returns the site's token, a secret. */
+  public Optional<String> token() {
+    return Optional.ofNullable(token);
+  }
+
+  /** Returns the rate whose prospect is asked for. */
+  public OptionalLong wantedBitsPerSecond() {
+    return Checks.ifPositive(wantedBitsPerSecond);
+  }
+
+  /** Returns whether to measure even if fresh figures are at hand. */
+  public boolean refresh() {
+    return refresh;
+  }
+}
