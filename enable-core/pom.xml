@@ -32,6 +32,22 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
+    <!-- Its parsers and writers only: Netty carries the documents. -->
+    <dependency>
+      <groupId>com.evolvedbinary.thirdparty.org.apache.xmlrpc</groupId>
+      <artifactId>xmlrpc-common</artifactId>
+      <version>5.0.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>xml-apis</groupId>
+          <artifactId>xml-apis</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Native sockets and TLS for Linux. Without them NIO and the JDK's TLS take over. -->
     <dependency>
       <groupId>io.netty</groupId>
@@ -68,6 +84,12 @@
           <artifactId>netty-tcnative-boringssl-static</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- Only a server keeps a history. -->
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <optional>true</optional>
     </dependency>
     <!-- Only a server signs tokens and certificates. -->
     <dependency>

@@ -1,43 +1,64 @@
 package org.enablegrid;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.enablegrid.internal.advice.Adviser;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.PathTable;
-import org.enablegrid.internal.history.Sample;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.net.PortOwner;
 import org.enablegrid.internal.net.SiteIdentity;
+import org.enablegrid.internal.service.AdviceService;
 import org.enablegrid.model.Advice;
+import org.enablegrid.model.Anomaly;
 import org.enablegrid.model.Direction;
+import org.enablegrid.model.MonitoredHost;
+import org.enablegrid.model.NetInfo;
 import org.enablegrid.model.Observation;
-import org.enablegrid.spi.AggregationPolicy;
+import org.enablegrid.spi.Probe;
 import org.jspecify.annotations.Nullable;
 
-/** The advice service on one port. Thread-safe. */
+/**
+ * The advice service: it tests the paths to its clients, remembers the results, and answers over
+ * XML-RPC. Thread-safe. With a state directory it needs nimbus-jose-jwt, bcpkix-jdk18on and
+ * sqlite-jdbc on the class path.
+ */
 public final class EnableServer extends PortOwner implements AutoCloseable {
-  private static final long MAX_AGE_MILLIS = 6 * 3600 * 1000;
-
   private final @Nullable Path stateDirectory;
   private final InetSocketAddress requested;
   private final Network network = new Network("enable-server", true);
-  private final PathTable table =
-      new PathTable(AggregationPolicy.perPair(), PathTable.DEFAULT_HISTORY_LENGTH, 100_000);
-  private final Adviser adviser = new Adviser(List.of(), null);
+  private final AdviceService service;
   private @Nullable Listener listener;
   private @Nullable InetSocketAddress address;
+  private boolean used;
 
   private EnableServer(Builder builder) {
     stateDirectory = builder.stateDirectory;
     requested = new InetSocketAddress(builder.bind, builder.port);
+    Map<String, Probe> probes = new LinkedHashMap<>();
+    ServiceLoader.load(Probe.class, EnableServer.class.getClassLoader())
+        .forEach(probe -> probes.put(probe.name(), probe));
+    builder.probes.forEach(probe -> probes.put(probe.name(), probe));
+    service =
+        new AdviceService(
+            network,
+            builder.settings.values(),
+            List.copyOf(probes.values()),
+            builder.historyLength,
+            List.copyOf(builder.listeners));
   }
 
   /** Returns a builder. */
@@ -62,16 +83,31 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     return listener;
   }
 
-  /** Binds the port and starts to answer. */
+  /**
+   * Binds the port and starts to answer and to test.
+   *
+   * @throws IOException if the port cannot be had, or the state is unreadable or of a newer version
+   * @throws IllegalStateException if it has been started or closed before
+   */
   public synchronized void start() throws IOException {
-    try {
-      address = listener().bind(requested);
-    } catch (UncheckedIOException e) {
-      throw new IOException(e.getMessage(), e);
+    if (used) {
+      throw new IllegalStateException("A server starts only once; build another.");
     }
+    used = true;
+    try {
+      service.open(stateDirectory, listener(), requested.getAddress());
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    address = listener().bind(requested);
+    service.start();
   }
 
-  /** Returns the bound address, once started. */
+  /**
+   * Returns the bound address.
+   *
+   * @throws IllegalStateException until it is started
+   */
   public synchronized InetSocketAddress address() {
     if (address == null) {
       throw new IllegalStateException("The server has no address until it is started.");
@@ -79,55 +115,133 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     return address;
   }
 
-  /** Learns from a transfer. Starts no probe. */
+  /**
+   * Swaps the settings while running. Blocks while it looks up their hosts.
+   *
+   * @throws IllegalArgumentException if they name an unknown test; the old ones then stay
+   */
+  public void reconfigure(ServerSettings settings) {
+    service.reconfigure(settings.values());
+  }
+
+  /**
+   * Tests a host regularly. Once the server is started, the state directory remembers this.
+   *
+   * @throws IOException if the host cannot be found or remembered
+   * @throws IllegalArgumentException if it is malformed or names an unknown test
+   */
+  public void monitor(MonitoredHost host) throws IOException {
+    service.hosts().add(host);
+  }
+
+  /**
+   * Stops testing a host, and returns whether it was tested.
+   *
+   * @throws IOException if the settings name it, or it cannot be found or forgotten
+   */
+  public boolean unmonitor(String host) throws IOException {
+    return service.hosts().remove(host);
+  }
+
+  /** Returns the hosts that are tested, including callers and those found in logs. */
+  public List<MonitoredHost> monitored() {
+    return service.hosts().list();
+  }
+
+  /** Returns what is known of every path, as seen from this server. */
+  public List<NetInfo> paths() {
+    return service.paths();
+  }
+
+  /** Learns from a transfer. Does not block, and starts no probe. */
   public void report(Observation observation) {
-    table.add(
-        Sample.at(
-            System.currentTimeMillis(), PathKey.of(observation), observation.measurement(), null));
+    service.report(PathKey.of(observation), observation.measurement(), observation.bytes());
   }
 
-  /** Returns advice from an override or fresh history. Sends nothing. */
+  /** Returns advice for this end from an override or fresh history. Sends nothing. */
   public Optional<Advice> known(InetAddress local, InetAddress remote, Direction direction) {
-    PathKey path = new PathKey(local, remote, direction);
-    long now = System.currentTimeMillis();
-    return adviser.known(path, table.estimate(path).within(MAX_AGE_MILLIS, now), now);
+    return service.known(new PathKey(local, remote, direction));
   }
 
+  /** Frees the port, stops all tests and saves the history. */
   @Override
   public synchronized void close() {
+    used = true;
     if (listener != null) {
       listener.close();
     }
+    service.close();
     network.close();
   }
 
   /** Sets up an {@link EnableServer}. Not thread-safe. */
   public static final class Builder {
+    private final List<Probe> probes = new ArrayList<>();
+    private final List<Consumer<Anomaly>> listeners = new ArrayList<>();
+    private ServerSettings settings = ServerSettings.builder().build();
     private @Nullable Path stateDirectory;
     private @Nullable InetAddress bind;
     private int port = HostPort.DEFAULT_PORT;
+    private int historyLength = PathTable.DEFAULT_HISTORY_LENGTH;
 
     private Builder() {}
 
     /** Keeps the site key, token and history here. Without it: memory and plain HTTP only. */
     public Builder stateDirectory(Path directory) {
-      stateDirectory = directory;
+      stateDirectory = requireNonNull(directory);
       return this;
     }
 
     /** Sets the port, 7171 by default; 0 takes any free one. */
     public Builder port(int port) {
+      if (port < 0 || port > 65_535) {
+        throw new IllegalArgumentException("The port must be from 0 to 65535, not " + port + ".");
+      }
       this.port = port;
       return this;
     }
 
     /** Listens on one address instead of all. */
     public Builder bind(InetAddress address) {
-      bind = address;
+      bind = requireNonNull(address);
       return this;
     }
 
-    /** Builds it, touching neither network nor disk. */
+    /** Sets the settings to start with. */
+    public Builder settings(ServerSettings settings) {
+      this.settings = requireNonNull(settings);
+      return this;
+    }
+
+    /** Sets how many recent values an estimate is taken from: 3 to 1000, by default 10. */
+    public Builder historyLength(int values) {
+      if (values < 3 || values > 1000) {
+        throw new IllegalArgumentException(
+            "The history length must be from 3 to 1000, not " + values + ".");
+      }
+      historyLength = values;
+      return this;
+    }
+
+    /** Adds a test to those found by {@link ServiceLoader}, or replaces the one of its name. */
+    public Builder probe(Probe probe) {
+      probes.add(requireNonNull(probe));
+      return this;
+    }
+
+    /**
+     * Adds a listener. All are called in turn on one background thread, so they should be brief.
+     */
+    public Builder onAnomaly(Consumer<Anomaly> listener) {
+      listeners.add(requireNonNull(listener));
+      return this;
+    }
+
+    /**
+     * Builds it, touching neither network nor disk.
+     *
+     * @throws IllegalArgumentException if the settings name an unknown test
+     */
     public EnableServer build() {
       return new EnableServer(this);
     }

@@ -3,6 +3,7 @@ package org.enablegrid.model;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class AdviceRequest {
   private final @Nullable String token;
   private final long wantedBitsPerSecond;
   private final boolean refresh;
+  private final List<String> fallbacks;
 
   private AdviceRequest(
       String host,
@@ -22,13 +24,15 @@ public final class AdviceRequest {
       Duration deadline,
       @Nullable String token,
       long wantedBitsPerSecond,
-      boolean refresh) {
+      boolean refresh,
+      List<String> fallbacks) {
     this.host = host;
     this.direction = direction;
     this.deadline = deadline;
     this.token = token;
     this.wantedBitsPerSecond = wantedBitsPerSecond;
     this.refresh = refresh;
+    this.fallbacks = fallbacks;
   }
 
   /**
@@ -42,13 +46,13 @@ public final class AdviceRequest {
       throw new IllegalArgumentException("The host is empty; give a name or an address.");
     }
     return new AdviceRequest(
-        host.strip(), Direction.RECEIVE, Duration.ofSeconds(10), null, 0, false);
+        host.strip(), Direction.RECEIVE, Duration.ofSeconds(10), null, 0, false, List.of());
   }
 
   /** Sets which way the data will flow. */
   public AdviceRequest withDirection(Direction direction) {
     return new AdviceRequest(
-        host, requireNonNull(direction), deadline, token, wantedBitsPerSecond, refresh);
+        host, requireNonNull(direction), deadline, token, wantedBitsPerSecond, refresh, fallbacks);
   }
 
   /** Sets how long to wait for a measurement, up to a day. One that ends later is still cached. */
@@ -57,24 +61,32 @@ public final class AdviceRequest {
       throw new IllegalArgumentException(
           "The deadline must be from zero to a day, not " + deadline + ".");
     }
-    return new AdviceRequest(host, direction, deadline, token, wantedBitsPerSecond, refresh);
+    return new AdviceRequest(
+        host, direction, deadline, token, wantedBitsPerSecond, refresh, fallbacks);
   }
 
   /** Sets the site's token, which a server asks of callers outside the networks that it allows. */
   public AdviceRequest withToken(String token) {
     return new AdviceRequest(
-        host, direction, deadline, requireNonNull(token), wantedBitsPerSecond, refresh);
+        host, direction, deadline, requireNonNull(token), wantedBitsPerSecond, refresh, fallbacks);
   }
 
   /** Also asks whether this rate is likely to be met; see {@link Advice#outlook}. */
   public AdviceRequest withWantedBitsPerSecond(long rate) {
     return new AdviceRequest(
-        host, direction, deadline, token, Checks.positive("wanted rate", rate), refresh);
+        host, direction, deadline, token, Checks.positive("wanted rate", rate), refresh, fallbacks);
   }
 
   /** Measures the path again even if fresh figures are at hand. */
   public AdviceRequest withRefresh() {
-    return new AdviceRequest(host, direction, deadline, token, wantedBitsPerSecond, true);
+    return new AdviceRequest(
+        host, direction, deadline, token, wantedBitsPerSecond, true, fallbacks);
+  }
+
+  /** Names other Enable servers at the host's site, to ask in turn if it does not answer itself. */
+  public AdviceRequest withFallbackServers(List<String> servers) {
+    return new AdviceRequest(
+        host, direction, deadline, token, wantedBitsPerSecond, refresh, List.copyOf(servers));
   }
 
   /** Returns the host as given, with its port if any. */
@@ -105,5 +117,10 @@ public final class AdviceRequest {
   /** Returns whether to measure even if fresh figures are at hand. */
   public boolean refresh() {
     return refresh;
+  }
+
+  /** Returns the other servers at the host's site. */
+  public List<String> fallbackServers() {
+    return fallbacks;
   }
 }

@@ -22,6 +22,14 @@ final class Checks {
     return rtt;
   }
 
+  static Duration period(String what, Duration period) {
+    if (period.compareTo(Duration.ofSeconds(1)) < 0 || period.compareTo(Duration.ofDays(366)) > 0) {
+      throw new IllegalArgumentException(
+          "The " + what + " must be from a second to a year, not " + period + ".");
+    }
+    return period;
+  }
+
   static double lossRate(double rate) {
     if (!(rate >= 0 && rate <= 1)) {
       throw new IllegalArgumentException("The loss rate must be from 0 to 1, not " + rate + ".");

@@ -2,6 +2,7 @@ package org.enablegrid.internal.advice;
 
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -9,11 +10,13 @@ import java.util.OptionalLong;
 import org.enablegrid.internal.history.Estimate;
 import org.enablegrid.internal.history.Estimate.Figure;
 import org.enablegrid.internal.history.PathKey;
+import org.enablegrid.internal.history.PathTable;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.util.Units;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.AdviceOverride;
 import org.enablegrid.model.Direction;
+import org.enablegrid.model.NetInfo;
 import org.enablegrid.model.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +74,17 @@ public final class Adviser {
     return Optional.of(advise(Question.about(path), fresh, Source.CACHE, "", nowMillis));
   }
 
+  /** Describes every path of a table, however old its figures. */
+  public List<NetInfo> describeAll(PathTable table, long nowMillis) {
+    List<NetInfo> paths = new ArrayList<>();
+    for (PathKey path : table.keys()) {
+      Advice advice =
+          advise(Question.about(path), table.estimate(path), Source.CACHE, "", nowMillis);
+      paths.add(new PlainNetInfo(path, advice, table.results(path)));
+    }
+    return paths;
+  }
+
   /**
    * Advises from an estimate.
    *
@@ -109,7 +123,7 @@ public final class Adviser {
     }
     long wanted = question.wantedBitsPerSecond();
     return new PlainAdvice(
-        path.rtt().isKnown() ? Optional.of(Units.ofMillis(path.rtt().value())) : Optional.empty(),
+        path.knownRtt(),
         whole(path.bottleneck()),
         whole(path.throughput()),
         path.lossRate().isKnown()
@@ -146,7 +160,6 @@ public final class Adviser {
         bottleneck,
         path.throughput(),
         path.lossRate(),
-        path.streams(),
         fixed.isPresent() ? null : path.aggregate(),
         false,
         path.peer());

@@ -1,6 +1,11 @@
 package org.enablegrid.internal.history;
 
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.enablegrid.internal.net.KernelLimits;
+import org.enablegrid.internal.util.Units;
+import org.enablegrid.model.Measurement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param rtt in milliseconds
  * @param bottleneck in bits a second
  * @param throughput the latest rate achieved, in bits a second
- * @param streams how many achieved that rate, or 0
  * @param aggregate the aggregate that the bottleneck is from
  * @param borrowed whether only other members have measured that bottleneck
  * @param peer what the remote kernel grants, if it ever said
@@ -19,13 +23,12 @@ public record Estimate(
     Figure bottleneck,
     Figure throughput,
     Figure lossRate,
-    int streams,
     @Nullable String aggregate,
     boolean borrowed,
     @Nullable KernelLimits peer) {
   public static final Estimate NOTHING =
       new Estimate(
-          Figure.UNKNOWN, Figure.UNKNOWN, Figure.UNKNOWN, Figure.UNKNOWN, 0, null, false, null);
+          Figure.UNKNOWN, Figure.UNKNOWN, Figure.UNKNOWN, Figure.UNKNOWN, null, false, null);
 
   /**
    * One estimated figure.
@@ -66,7 +69,6 @@ public record Estimate(
         freshBottleneck,
         throughput.within(maxAgeMillis, nowMillis),
         lossRate.within(maxAgeMillis, nowMillis),
-        streams,
         shared ? aggregate : null,
         shared && borrowed,
         peer);
@@ -74,14 +76,24 @@ public record Estimate(
 
   public Estimate withPeer(@Nullable KernelLimits limits) {
     return new Estimate(
-        rtt,
-        bottleneck,
+        rtt, bottleneck, throughput, lossRate, aggregate, borrowed, limits == null ? peer : limits);
+  }
+
+  /** Puts a result's own figures in place of the estimated ones. */
+  public Estimate with(Measurement result, long millis) {
+    OptionalLong rate = result.bottleneckBitsPerSecond();
+    return new Estimate(
+        result.rtt().isPresent() ? Figure.of(Units.millis(result.rtt().get()), millis) : rtt,
+        rate.isPresent() ? Figure.of((double) rate.getAsLong(), millis) : bottleneck,
         throughput,
         lossRate,
-        streams,
-        aggregate,
-        borrowed,
-        limits == null ? peer : limits);
+        rate.isPresent() ? null : aggregate,
+        rate.isEmpty() && borrowed,
+        peer);
+  }
+
+  public Optional<Duration> knownRtt() {
+    return rtt.isKnown() ? Optional.of(Units.ofMillis(rtt.value())) : Optional.empty();
   }
 
   public boolean isEmpty() {
@@ -91,10 +103,6 @@ public record Estimate(
   /** Returns whether a window can be computed. */
   public boolean isComplete() {
     return rtt.isKnown() && bottleneck.isKnown();
-  }
-
-  public boolean isInDoubt() {
-    return rtt.inDoubt() || bottleneck.inDoubt();
   }
 
   /** Returns when the older of RTT and rate was measured; the largest long if neither was. */

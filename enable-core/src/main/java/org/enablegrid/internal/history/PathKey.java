@@ -15,6 +15,11 @@ public record PathKey(InetAddress local, InetAddress remote, Direction direction
     return new PathKey(local, remote, direction.reversed());
   }
 
+  /** Returns the same flow as the remote host sees it. */
+  public PathKey fromOtherEnd() {
+    return new PathKey(/* local= */ remote, /* remote= */ local, direction.reversed());
+  }
+
   // Written out because a record's own take tens of milliseconds to link in a cold JVM.
   @Override
   public boolean equals(@Nullable Object other) {

@@ -87,7 +87,6 @@ public final class PathTable {
         bottleneck,
         throughput,
         Figure.of(path.lossRate),
-        bulk == null ? 0 : bulk.streams().orElse(0),
         shared,
         shared != null && path.bottleneck.isEmpty(),
         path.peer == null ? reverse.peer : path.peer);
@@ -103,6 +102,12 @@ public final class PathTable {
     PathRecord path = paths.get(key);
     Measurement result = path == null ? null : path.latestByTest.get(test);
     return result == null ? 0 : result.time().toEpochMilli();
+  }
+
+  /** Returns what the latest run of a test noted, or an empty string. */
+  public synchronized String note(PathKey key, String test) {
+    Measurement result = recordOrBlank(key).latestByTest.get(test);
+    return result == null ? "" : result.note();
   }
 
   /** Returns the other paths of a path's aggregate. */

@@ -1,6 +1,8 @@
 package org.enablegrid.internal.util;
 
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes named threads that never keep the host application alive. */
@@ -10,6 +12,16 @@ public final class DaemonThreads implements ThreadFactory {
 
   public DaemonThreads(String name) {
     this.name = name;
+  }
+
+  /** Interrupts a pool's work and waits briefly for it to end. */
+  public static void stop(ExecutorService pool) {
+    pool.shutdownNow();
+    try {
+      pool.awaitTermination(2, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   @Override

@@ -1,0 +1,153 @@
+package org.enablegrid.internal.train;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.function.LongConsumer;
+import org.enablegrid.internal.net.Connected;
+import org.enablegrid.internal.net.KernelLimits;
+import org.enablegrid.internal.net.Network;
+import org.enablegrid.internal.net.SocketTuner;
+import org.enablegrid.internal.net.WindowPlan;
+import org.enablegrid.internal.util.Futures;
+import org.enablegrid.model.Direction;
+import org.enablegrid.model.Measurement;
+
+/**
+ * One test between this host and an Enable server, from either end. The dialling end opens the only
+ * connection, so NAT is no obstacle; both ends learn the result.
+ */
+public final class PeerTest {
+  /** Bounds how long a slow or hostile peer can hold the one bandwidth slot. */
+  public static final Duration TIME_LIMIT = Duration.ofSeconds(20);
+
+  public static final String TRAINS = "bottleneck";
+  public static final String STREAM = "throughput";
+
+  private static final int VERSION = 1;
+  private static final long MAX_TRAINS_BYTES = 8 << 20;
+  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
+
+  /**
+   * What the dialling end wants.
+   *
+   * @param direction as the dialling end sees it
+   * @param stream a throughput test rather than trains
+   * @param patient whether to wait for a busy server. Servers do not, lest two wait for each other
+   */
+  public record Request(Direction direction, boolean stream, boolean patient) {
+    long flags() {
+      return (direction == Direction.SEND ? 1 : 0) | (stream ? 2 : 0) | (patient ? 4 : 0);
+    }
+  }
+
+  private PeerTest() {}
+
+  /** Dials a server and runs a test, then tells {@code spent} the traffic, even after a failure. */
+  public static Measurement dial(
+      Network network,
+      InetSocketAddress server,
+      Request request,
+      long allowanceBytes,
+      LongConsumer spent)
+      throws IOException, InterruptedException {
+    try (ProbeLink link = new ProbeLink(TIME_LIMIT)) {
+      try {
+        Connected connected =
+            Futures.await(
+                network.connect(server, CONNECT_LIMIT, channel -> prepare(channel, request), link));
+        connected.channel().write(Unpooled.copyInt(ProbeLink.MAGIC));
+        link.send(new Message(Message.Type.HELLO, VERSION, request.flags()));
+        Message answer = link.receive();
+        if (answer.type() == Message.Type.BUSY) {
+          throw new PeerBusyException();
+        }
+        if (answer.type() == Message.Type.REFUSED) {
+          throw new IOException(
+              answer.first() == VERSION
+                  ? "the Enable server declines to be probed from here"
+                  : "the Enable server speaks probe version "
+                      + answer.first()
+                      + ", not "
+                      + VERSION);
+        }
+        long allowed = Math.min(allowanceBytes, answer.expect(Message.Type.GO).first());
+        return run(link, request, request.direction(), allowed, connected.connectNanos());
+      } finally {
+        spent.accept(link.movedBytes());
+      }
+    }
+  }
+
+  /** Reads what a caller wants. One of another version is told ours, and this throws. */
+  public static Request greet(ProbeLink link) throws IOException, InterruptedException {
+    Message hello = link.receive().expect(Message.Type.HELLO);
+    if (hello.first() != VERSION) {
+      decline(link, false);
+      throw new IOException(
+          "the caller speaks probe version " + hello.first() + ", not " + VERSION);
+    }
+    long flags = hello.second();
+    return new Request(
+        (flags & 1) != 0 ? Direction.SEND : Direction.RECEIVE, (flags & 2) != 0, (flags & 4) != 0);
+  }
+
+  /** Turns a caller away, for now or for good. */
+  public static void decline(ProbeLink link, boolean forNow) {
+    link.send(new Message(forNow ? Message.Type.BUSY : Message.Type.REFUSED, VERSION, 0));
+  }
+
+  /** Runs the test that a caller asked for. */
+  public static Measurement accept(ProbeLink link, Request request, long allowanceBytes)
+      throws IOException, InterruptedException {
+    prepare(link.channel(), request);
+    link.send(new Message(Message.Type.GO, allowanceBytes, 0));
+    return run(link, request, request.direction().reversed(), allowanceBytes, TIME_LIMIT.toNanos());
+  }
+
+  private static void prepare(Channel channel, Request request) {
+    if (request.stream()) {
+      KernelLimits kernel = KernelLimits.ofThisHost();
+      SocketTuner.setReceiveBuffer(channel, WindowPlan.bestReceiveRequestBytes(kernel));
+      SocketTuner.setSendBuffer(channel, WindowPlan.bestSendRequestBytes(kernel));
+    } else {
+      ProbeLink.widen(channel);
+    }
+  }
+
+  private static Measurement run(
+      ProbeLink link, Request request, Direction direction, long allowanceBytes, long rttNanos)
+      throws IOException, InterruptedException {
+    boolean stream = request.stream();
+    long allowed = stream ? allowanceBytes : Math.min(MAX_TRAINS_BYTES, allowanceBytes);
+    Message result =
+        direction == Direction.SEND
+            ? Sender.run(link, stream, allowed)
+            : Receiver.run(link, stream, allowed, rttNanos);
+    Measurement.Builder measured = Measurement.builder(stream ? STREAM : TRAINS);
+    long rtt = Math.min(result.first(), Trains.minRttNanos(link.channel()));
+    if (rtt > 0 && rtt < TIME_LIMIT.toNanos()) {
+      measured.rtt(Duration.ofNanos(rtt));
+    }
+    if (result.second() <= 0) {
+      return measured
+          .note(stream ? "no data arrived" : "the sender paces its packets, which hides the link")
+          .build();
+    }
+    if (stream) {
+      boolean cut = link.movedBytes() >= allowed;
+      return measured
+          .throughputBitsPerSecond(result.second())
+          .streams(1)
+          .note(
+              cut ? "cut short by the cap on probe traffic" : "one stream, timed after slow start")
+          .build();
+    }
+    return measured
+        .bottleneckBitsPerSecond(result.second())
+        .note("packet trains between two Enable hosts")
+        .build();
+  }
+}
