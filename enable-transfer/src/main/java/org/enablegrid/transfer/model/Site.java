@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.function.Supplier;
+import org.enablegrid.internal.net.HostPort;
+import org.enablegrid.internal.net.Token;
 
 /** A named place that runs a transfer server, and the token that opens it. Immutable. */
 public final class Site {
@@ -21,6 +23,7 @@ public final class Site {
     if (hosts.isEmpty()) {
       throw new IllegalArgumentException("site " + name + " needs a host");
     }
+    hosts.forEach(host -> HostPort.parse(host, HostPort.DEFAULT_PORT));
     this.name = name;
     this.hosts = List.copyOf(hosts);
     this.token = token;
@@ -37,6 +40,15 @@ public final class Site {
    */
   public static Site of(String name, List<String> hosts, Supplier<String> token) {
     return new Site(name, hosts, token);
+  }
+
+  /**
+   * Checks that a text has the form of a token. Only its site can tell whether it is valid.
+   *
+   * @throws IllegalArgumentException if it has not
+   */
+  public static void checkToken(String token) {
+    Token.parse(token);
   }
 
   static boolean isName(String text) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import org.enablegrid.transfer.internal.names.Modes;
 
 /** What to copy, and how. Immutable: each {@code with} returns a changed copy. */
 public final class TransferRequest {
@@ -95,14 +96,14 @@ public final class TransferRequest {
   /** Gives files these permission bits, such as {@code 0664}, in place of their sources'. */
   public TransferRequest withFileMode(int mode) {
     TransferRequest copy = duplicate();
-    copy.fileMode = checkedMode(mode, 0777);
+    copy.fileMode = Modes.ofFile(mode);
     return copy;
   }
 
   /** Gives directories these permission bits, such as {@code 02775}, in place of their sources'. */
   public TransferRequest withDirectoryMode(int mode) {
     TransferRequest copy = duplicate();
-    copy.directoryMode = checkedMode(mode, 03777);
+    copy.directoryMode = Modes.ofDirectory(mode);
     return copy;
   }
 
@@ -186,16 +187,6 @@ public final class TransferRequest {
     copy.deadline = deadline;
     copy.retryFor = retryFor;
     return copy;
-  }
-
-  private static OptionalInt checkedMode(int mode, int allowed) {
-    require(
-        (mode & ~allowed) == 0,
-        "mode "
-            + Integer.toOctalString(mode)
-            + " has bits outside "
-            + Integer.toOctalString(allowed));
-    return OptionalInt.of(mode);
   }
 
   private static void require(boolean condition, String message) {

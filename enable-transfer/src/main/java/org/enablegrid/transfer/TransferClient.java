@@ -1,0 +1,229 @@
+package org.enablegrid.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import org.enablegrid.Enable;
+import org.enablegrid.internal.net.KernelLimits;
+import org.enablegrid.internal.net.Network;
+import org.enablegrid.transfer.internal.plan.Errand;
+import org.enablegrid.transfer.internal.plan.RunningTransfer;
+import org.enablegrid.transfer.internal.plan.Workshop;
+import org.enablegrid.transfer.internal.remote.block.Dialling;
+import org.enablegrid.transfer.model.ChecksumAlgorithm;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.Site;
+import org.enablegrid.transfer.model.Transfer;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferListener;
+import org.enablegrid.transfer.model.TransferRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies files to and from sites, tuned for each path. Thread-safe: one client runs any number of
+ * transfers, which share its threads and what it knows of paths.
+ *
+ * <p>Methods that take a {@link Location} throw {@link IllegalArgumentException} if it names a site
+ * that the builder was not given, and all throw {@link IllegalStateException} after {@link #close}.
+ * Those that move no data block, do not retry, and end as {@code CANCELLED} when interrupted.
+ */
+public final class TransferClient implements AutoCloseable {
+  private final Network network;
+  private final Resources resources;
+  private final Workshop workshop;
+  private final @Nullable Enable ownEnable;
+
+  private final Set<Running> running = ConcurrentHashMap.newKeySet();
+
+  private boolean closed;
+
+  private record Running(CompletableFuture<Void> released, Runnable cancel) {}
+
+  private TransferClient(Builder builder) {
+    this.network = new Network("enable-client", builder.nativeTransport);
+    this.resources = new Resources("enable-client-disk", builder.executor, network);
+    Enable enable = builder.enable != null ? builder.enable : Enable.create();
+    this.ownEnable = builder.enable != null ? null : enable;
+    int maxBufferBytes = builder.maxBufferBytes;
+    List<String> congestionControls = builder.congestionControls;
+    Dialling dialling =
+        new Dialling(
+            network,
+            resources.pool,
+            enable,
+            () -> KernelLimits.ofThisHost().restrictedTo(maxBufferBytes, congestionControls),
+            builder.sslContext);
+    this.workshop = new Workshop(network, resources.pool, dialling, Map.copyOf(builder.sites));
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Starts a transfer, and returns at once. */
+  public Transfer start(TransferRequest request) {
+    return start(request, new TransferListener() {});
+  }
+
+  /**
+   * Starts a transfer that reports to a listener, and returns at once.
+   *
+   * @throws IllegalArgumentException if the sources lie in different places or share a name, or
+   *     both ends are sites
+   */
+  public synchronized Transfer start(TransferRequest request, TransferListener listener) {
+    checkOpen();
+    RunningTransfer transfer = new RunningTransfer(workshop, request, listener);
+    track(transfer.start(), transfer::cancel);
+    return transfer;
+  }
+
+  /** Describes a file, directory or link. */
+  public FileInfo stat(Location location) throws TransferException {
+    try (Errand errand = errand(location)) {
+      return errand.stat();
+    }
+  }
+
+  /**
+   * Lists a directory, unsorted, with paths relative to it; or a file, under its name. The consumer
+   * runs on the calling thread. A directory that cannot be read fails the call after all else has
+   * been listed.
+   */
+  public void list(Location location, boolean recursive, Consumer<FileInfo> consumer)
+      throws TransferException {
+    try (Errand errand = errand(location)) {
+      errand.list(recursive, consumer);
+    }
+  }
+
+  /** Removes a file, a link or an empty directory; if recursive, a directory with all in it. */
+  public void delete(Location location, boolean recursive) throws TransferException {
+    try (Errand errand = errand(location)) {
+      errand.delete(recursive);
+    }
+  }
+
+  /** Makes a directory and its parents, unless it exists. */
+  public void createDirectory(Location location) throws TransferException {
+    try (Errand errand = errand(location)) {
+      errand.createDirectories();
+    }
+  }
+
+  /** Computes a checksum where the file lies, however long that takes. In lower-case hex. */
+  public String checksum(Location location, ChecksumAlgorithm algorithm) throws TransferException {
+    try (Errand errand = errand(location)) {
+      return errand.checksum(algorithm);
+    }
+  }
+
+  private synchronized Errand errand(Location location) {
+    checkOpen();
+    Errand errand = new Errand(workshop, location);
+    track(errand.released(), errand::cancel);
+    return errand;
+  }
+
+  private void track(CompletableFuture<Void> released, Runnable cancel) {
+    Running work = new Running(released, cancel);
+    running.add(work);
+    released.thenRun(() -> running.remove(work));
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("this TransferClient is closed");
+    }
+  }
+
+  /**
+   * Cancels what is under way, waits for it to let go, and frees the client's threads. Not to be
+   * called from a listener or a listing's consumer.
+   */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    running.forEach(work -> work.cancel.run());
+    running.forEach(work -> work.released.join());
+    network.close();
+    workshop.dialling().close();
+    resources.close();
+    if (ownEnable != null) {
+      ownEnable.close();
+    }
+  }
+
+  /** Not thread-safe. Building touches neither network nor disk. What it is given is left open. */
+  public static final class Builder {
+    private final Map<String, Site> sites = new HashMap<>();
+    private @Nullable Enable enable;
+    private @Nullable Executor executor;
+    private @Nullable SSLContext sslContext;
+    private List<String> congestionControls = List.of();
+    private int maxBufferBytes;
+    private boolean nativeTransport = true;
+
+    private Builder() {}
+
+    /** Adds a site, in place of any of its name. */
+    public Builder site(Site site) {
+      sites.put(site.name(), site);
+      return this;
+    }
+
+    /** Where paths are remembered. By default that is in memory, for the client's life. */
+    public Builder enable(Enable enable) {
+      this.enable = requireNonNull(enable);
+      return this;
+    }
+
+    /**
+     * The threads for work that blocks on disks. It must queue a task, not reject or run it in
+     * place.
+     */
+    public Builder executor(Executor executor) {
+      this.executor = requireNonNull(executor);
+      return this;
+    }
+
+    /** Trusts servers by this context and their host names, not by the key that a token pins. */
+    public Builder sslContext(SSLContext sslContext) {
+      this.sslContext = requireNonNull(sslContext);
+      return this;
+    }
+
+    /** The TCP congestion controls that may be used. By default, all that the kernel permits. */
+    public Builder congestionControls(List<String> names) {
+      this.congestionControls = List.copyOf(names);
+      return this;
+    }
+
+    /** The largest socket buffer that may be requested. By default, the kernel's limit. */
+    public Builder maxBufferBytes(int bytes) {
+      this.maxBufferBytes = Resources.checkedBufferBytes(bytes);
+      return this;
+    }
+
+    /** Whether epoll and BoringSSL are used where they are present, as they are by default. */
+    public Builder nativeTransport(boolean allowed) {
+      this.nativeTransport = allowed;
+      return this;
+    }
+
+    public TransferClient build() {
+      return new TransferClient(this);
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package org.enablegrid.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.enablegrid.EnableServer;
+import org.enablegrid.internal.net.KernelLimits;
+import org.enablegrid.internal.net.Listener;
+import org.enablegrid.transfer.internal.names.Modes;
+import org.enablegrid.transfer.internal.serve.Serving;
+import org.enablegrid.transfer.internal.serve.Sessions;
+import org.enablegrid.transfer.storage.LocalStorage;
+import org.enablegrid.transfer.storage.Storage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves a directory to the holders of its site's tokens, and gives advice, on one port.
+ * Thread-safe.
+ */
+public final class TransferServer implements AutoCloseable {
+  private final Path stateDirectory;
+  private final @Nullable Path root;
+  private final @Nullable Storage callersStorage;
+  private final @Nullable Executor executor;
+  private final OptionalInt fileMode;
+  private final OptionalInt directoryMode;
+  private final List<String> congestionControls;
+  private final int maxBufferBytes;
+  private final EnableServer advice;
+
+  /** What {@link #start} has opened, the last first. */
+  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+  private boolean started;
+
+  private TransferServer(Builder builder, Path stateDirectory) {
+    this.stateDirectory = stateDirectory;
+    this.root = builder.root;
+    this.callersStorage = builder.storage;
+    this.executor = builder.executor;
+    this.fileMode = builder.fileMode;
+    this.directoryMode = builder.directoryMode;
+    this.congestionControls = builder.congestionControls;
+    this.maxBufferBytes = builder.maxBufferBytes;
+    this.advice = builder.advice.stateDirectory(stateDirectory).build();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Opens the root and the port. The first start writes the site's key into the state directory,
+   * and {@code token}, which allows everything. A server that fails to start is closed.
+   *
+   * @throws IllegalStateException if it has been started or closed before
+   */
+  public synchronized void start() throws IOException {
+    if (started) {
+      throw new IllegalStateException("a TransferServer starts only once");
+    }
+    started = true;
+    try {
+      serve();
+    } catch (UncheckedIOException e) {
+      close();
+      throw requireNonNull(e.getCause());
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private void serve() throws IOException {
+    Listener listener = Listener.of(advice);
+    Storage storage = callersStorage;
+    if (root != null) {
+      storage = LocalStorage.open(root, List.of(stateDirectory));
+      opened.push(storage);
+    }
+    Resources resources = new Resources("enable-server-disk", executor, listener.network());
+    opened.push(resources);
+    Sessions sessions =
+        new Sessions(
+            new Serving(
+                listener.network(),
+                resources.pool,
+                storage,
+                fileMode,
+                directoryMode,
+                KernelLimits.ofThisHost().restrictedTo(maxBufferBytes, congestionControls),
+                requireNonNull(listener.tokens()),
+                advice));
+    opened.push(sessions);
+    sessions.register(listener);
+    advice.start();
+  }
+
+  /** Where the server listens, once it has started. */
+  public InetSocketAddress address() {
+    return advice.address();
+  }
+
+  /** The advice server on the same port. It starts and closes with this one. */
+  public EnableServer adviceServer() {
+    return advice;
+  }
+
+  /**
+   * Ends every session, keeping unfinished files for their clients to resume, and frees the port.
+   */
+  @Override
+  public synchronized void close() {
+    started = true;
+    while (!opened.isEmpty()) {
+      try {
+        opened.pop().close();
+      } catch (Exception e) {
+        LoggerFactory.getLogger(TransferServer.class).warn("Could not close part of the server", e);
+      }
+    }
+    advice.close();
+  }
+
+  /** Not thread-safe. Building touches neither network nor disk. What it is given is left open. */
+  public static final class Builder {
+    private final EnableServer.Builder advice = EnableServer.builder();
+    private @Nullable Path stateDirectory;
+    private @Nullable Path root;
+    private @Nullable Storage storage;
+    private @Nullable Executor executor;
+    private OptionalInt fileMode = OptionalInt.empty();
+    private OptionalInt directoryMode = OptionalInt.empty();
+    private List<String> congestionControls = List.of();
+    private int maxBufferBytes;
+
+    private Builder() {}
+
+    /** Required: where the site's key, token and measurements live. It is never served. */
+    public Builder stateDirectory(Path directory) {
+      this.stateDirectory = requireNonNull(directory);
+      return this;
+    }
+
+    /** The directory to serve. Without it or a {@link #storage}, the server gives advice only. */
+    public Builder root(Path directory) {
+      this.root = requireNonNull(directory);
+      this.storage = null;
+      return this;
+    }
+
+    /** What to serve, in place of a {@link #root}. */
+    public Builder storage(Storage storage) {
+      this.storage = requireNonNull(storage);
+      this.root = null;
+      return this;
+    }
+
+    /** 7171 by default; 0 takes any free port. */
+    public Builder port(int port) {
+      advice.port(port);
+      return this;
+    }
+
+    /** By default, every address of this host. */
+    public Builder bind(InetAddress address) {
+      advice.bind(address);
+      return this;
+    }
+
+    /** Gives every file written these permission bits, whatever the client asks. */
+    public Builder fileMode(int mode) {
+      this.fileMode = Modes.ofFile(mode);
+      return this;
+    }
+
+    /** Gives every directory written these permission bits, whatever the client asks. */
+    public Builder directoryMode(int mode) {
+      this.directoryMode = Modes.ofDirectory(mode);
+      return this;
+    }
+
+    /** As {@link TransferClient.Builder#executor}. */
+    public Builder executor(Executor executor) {
+      this.executor = requireNonNull(executor);
+      return this;
+    }
+
+    /** As {@link TransferClient.Builder#congestionControls}. */
+    public Builder congestionControls(List<String> names) {
+      this.congestionControls = List.copyOf(names);
+      return this;
+    }
+
+    /** As {@link TransferClient.Builder#maxBufferBytes}. */
+    public Builder maxBufferBytes(int bytes) {
+      this.maxBufferBytes = Resources.checkedBufferBytes(bytes);
+      return this;
+    }
+
+    /** Sets options of the advice server. */
+    public Builder advice(Consumer<EnableServer.Builder> options) {
+      options.accept(advice);
+      return this;
+    }
+
+    /**
+     * A server that has not started yet.
+     *
+     * @throws IllegalStateException without a state directory
+     */
+    public TransferServer build() {
+      if (stateDirectory == null) {
+        throw new IllegalStateException(
+            "a TransferServer needs a stateDirectory, for its site's key");
+      }
+      return new TransferServer(this, stateDirectory);
+    }
+  }
+}

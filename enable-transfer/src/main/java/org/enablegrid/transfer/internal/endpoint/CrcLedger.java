@@ -1,0 +1,77 @@
+package org.enablegrid.transfer.internal.endpoint;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The ranges of a file seen so far, with their CRCs. Neighbours merge as they meet, so memory
+ * follows the number of gaps, and the last range left carries the CRC of the whole file.
+ */
+public final class CrcLedger {
+  private record Piece(Range range, int crc) {
+    Piece followedBy(Piece next) {
+      return new Piece(
+          Range.between(range.offset(), next.range.end()),
+          Crc32c.combine(crc, next.crc, next.range.length()));
+    }
+  }
+
+  private final TreeMap<Long, Piece> pieces = new TreeMap<>();
+  private long coveredBytes;
+
+  /** The parts of a range that have not been seen. */
+  public List<Range> missing(Range range) {
+    Long before = pieces.floorKey(range.offset());
+    List<Range> seen = new ArrayList<>();
+    for (Piece piece :
+        pieces.subMap(before == null ? range.offset() : before, range.end()).values()) {
+      seen.add(piece.range);
+    }
+    return range.without(seen);
+  }
+
+  /** Records a range that is wholly {@link #missing}. */
+  public void add(Range range, int crc) {
+    Piece piece = new Piece(range, crc);
+    Map.Entry<Long, Piece> before = pieces.lowerEntry(range.offset());
+    if (before != null && before.getValue().range.end() == range.offset()) {
+      piece = before.getValue().followedBy(piece);
+    }
+    Piece after = pieces.remove(range.end());
+    if (after != null) {
+      piece = piece.followedBy(after);
+    }
+    pieces.put(piece.range.offset(), piece);
+    coveredBytes += range.length();
+  }
+
+  /** Records the missing parts of a block, and returns them. */
+  public List<Range> addMissing(Block block) {
+    List<Range> gaps = missing(block.range());
+    for (Range gap : gaps) {
+      add(gap, gap.length() == block.range().length() ? block.crc() : Crc32c.of(block.bytes(gap)));
+    }
+    return gaps;
+  }
+
+  public long coveredBytes() {
+    return coveredBytes;
+  }
+
+  public int rangeCount() {
+    return pieces.size();
+  }
+
+  public List<Range> ranges() {
+    List<Range> ranges = new ArrayList<>();
+    pieces.values().forEach(piece -> ranges.add(piece.range));
+    return ranges;
+  }
+
+  /** The file's CRC, once every byte is covered. That of an empty file is 0. */
+  public int wholeCrc() {
+    return pieces.isEmpty() ? 0 : pieces.firstEntry().getValue().crc;
+  }
+}

@@ -1,0 +1,36 @@
+package org.enablegrid.transfer.internal.endpoint;
+
+import java.util.List;
+import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.TransferException;
+
+/** A file, link or directory being made. A link needs no call, and a directory only a commit. */
+public interface SinkFile {
+  /** Takes ownership of the block. Bytes that the sink already has are ignored. */
+  void write(Block block);
+
+  /** Keeps a held range if rereading it gives this CRC. Otherwise the range is lost. */
+  void keep(Range range, int crc);
+
+  /** Gives the file its name once all its bytes are there, provided that they have this CRC. */
+  void commit(int wholeCrc);
+
+  /** Lets go of an unfinished file, whose bytes stay for a resume unless discarded. */
+  void close(boolean discard);
+
+  interface Events {
+    /** The entry is needed. An earlier transfer left {@code held}, in order and unverified. */
+    void wanted(List<Range> held);
+
+    /** This many more bytes are in place: written, or else kept. */
+    void stored(long bytes, boolean kept);
+
+    /** The range must be sent again. */
+    void lost(Range range);
+
+    /** Skipped, or committed and flushed. The handle is closed. */
+    void ended(FileResult.Outcome outcome);
+
+    void failed(TransferException failure);
+  }
+}

@@ -1,0 +1,26 @@
+package org.enablegrid.transfer.internal.endpoint;
+
+import org.enablegrid.transfer.model.TransferException;
+
+/** A file being read. A range may be asked for again, and blocks come in any order. */
+public interface SourceFile {
+  /** Asks for blocks that cover the range. */
+  void read(Range range);
+
+  /** Asks only for the CRCs of pieces that cover the range. */
+  void digest(Range range);
+
+  void close();
+
+  interface Events {
+    /** The receiver owns the block. */
+    void block(Block block);
+
+    void digested(Range range, int crc);
+
+    /** Every byte has been read or digested, and the file is unchanged. May precede blocks. */
+    void sealed(int wholeCrc);
+
+    void failed(TransferException failure);
+  }
+}

@@ -1,0 +1,18 @@
+package org.enablegrid.transfer.internal.engine;
+
+import java.time.Duration;
+import org.enablegrid.transfer.model.Progress;
+
+/** {@link Progress} at one moment. */
+public record Totals(
+    boolean listed,
+    long filesFound,
+    long filesCopied,
+    long filesSkipped,
+    long filesFailed,
+    long bytesFound,
+    long bytesDone,
+    long bytesMoved,
+    long bytesResumed,
+    Duration elapsed)
+    implements Progress {}

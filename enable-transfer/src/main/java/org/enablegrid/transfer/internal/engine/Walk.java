@@ -1,0 +1,115 @@
+package org.enablegrid.transfer.internal.engine;
+
+import java.util.ArrayDeque;
+import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.Listing;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.TransferException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the listing of one origin into jobs. */
+final class Walk implements ResumedListing.Events {
+  private final Coordinator coordinator;
+  private final Origin origin;
+  private final Target target;
+  private final ResumedListing listing;
+
+  /** The directories that the listing is inside, innermost first. */
+  private final ArrayDeque<DirectoryJob> entered = new ArrayDeque<>();
+
+  Walk(Coordinator coordinator, Origin origin, Target target, int allowedEntries) {
+    this.coordinator = coordinator;
+    this.origin = origin;
+    this.target = target;
+    this.listing =
+        new ResumedListing(origin, coordinator.request().recursive() ? Listing.MAX_DEPTH : 0, this);
+    listing.allow(allowedEntries);
+  }
+
+  void start() {
+    listing.start();
+  }
+
+  /** An entry has been dealt with, so another may come. */
+  void allowAnother() {
+    listing.allow(1);
+  }
+
+  @Override
+  public void entry(int root, FileInfo info) {
+    DirectoryJob parent = leaveFor(info.path());
+    boolean directory = info.kind() == FileInfo.Kind.DIRECTORY;
+    Route route = route(root, info.path(), directory);
+    if (parent != null && parent.isAbandoned()) {
+      allowAnother();
+    } else if (info.kind() == FileInfo.Kind.SPECIAL) {
+      coordinator.tally().found(1, 0);
+      coordinator.tally().ended(route.result(FileResult.Outcome.SPECIAL, 0, null), 0);
+      allowAnother();
+    } else if (parent == null && directory && !coordinator.request().recursive()) {
+      refuse(route, " is a directory; copy it recursively (-r)");
+    } else if (parent == null && !directory && route.item().location().isContents()) {
+      refuse(route, " is not a directory; name it without the final /.");
+    } else if (directory) {
+      DirectoryJob job = new DirectoryJob(coordinator, route, parent, info);
+      entered.push(job);
+      coordinator.add(job);
+    } else {
+      coordinator.add(new FileJob(coordinator, route, parent, info));
+    }
+  }
+
+  private void refuse(Route route, String problem) {
+    coordinator.failedUncounted(
+        route,
+        new TransferException(TransferException.Code.INVALID, route.item().location() + problem));
+    allowAnother();
+  }
+
+  @Override
+  public void unreadable(int root, FilePath path, TransferException failure) {
+    Route route = route(root, path, false);
+    boolean missing = path.isRoot() && failure.code() == TransferException.Code.NOT_FOUND;
+    coordinator.failedUncounted(
+        route, missing ? Failures.notFound(route.item().location()) : failure);
+    allowAnother();
+  }
+
+  private Route route(int root, FilePath relative, boolean directory) {
+    Origin.Item item = origin.items().get(root);
+    boolean inside = directory || !relative.isRoot() || target.knownDirectory();
+    return new Route(origin.source(), item, target, inside ? item.name() : FilePath.ROOT, relative);
+  }
+
+  /** Leaves the directories that do not hold this path, and returns the innermost that does. */
+  private @Nullable DirectoryJob leaveFor(FilePath path) {
+    while (!entered.isEmpty()
+        && (path.isRoot() || !path.startsWith(entered.element().route.relative()))) {
+      entered.pop().partEnded();
+    }
+    return entered.peek();
+  }
+
+  @Override
+  public void listed() {
+    leaveFor(FilePath.ROOT);
+    coordinator.walkNext();
+  }
+
+  @Override
+  public void changed() {
+    leaveFor(FilePath.ROOT);
+    coordinator.whenIdle(this::start);
+  }
+
+  @Override
+  public void failed(TransferException failure) {
+    coordinator.retryOrStop(failure, this::start);
+  }
+
+  void close() {
+    listing.close();
+  }
+}

@@ -1,0 +1,73 @@
+package org.enablegrid.transfer.internal.local;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import org.enablegrid.transfer.internal.endpoint.Placement;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.IfExists;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.storage.Storage;
+
+/** Decides whether what a destination already has under a name is to stay. Blocks. */
+record ExistingFiles(Storage storage, Writer writer) {
+  /** FAT's, the coarsest in use. */
+  private static final Duration COARSEST_PRECISION = Duration.ofSeconds(2);
+
+  /** Why the entry need not be written; empty if it must. */
+  Optional<FileResult.Outcome> reasonToSkip(Placement placement) throws IOException {
+    FileInfo wanted = placement.info();
+    FileInfo found = storage.stat(wanted.path()).orElse(null);
+    if (found == null) {
+      return Optional.empty();
+    }
+    if (isSame(found, wanted)) {
+      return Optional.of(FileResult.Outcome.UP_TO_DATE);
+    }
+    if (placement.ifExists() == IfExists.SKIP) {
+      return Optional.of(FileResult.Outcome.KEPT_EXISTING);
+    }
+    if (found.kind() == FileInfo.Kind.DIRECTORY || found.kind() == FileInfo.Kind.SPECIAL) {
+      String kind = found.kind() == FileInfo.Kind.DIRECTORY ? "directory" : "special file";
+      throw new TransferException(
+          TransferException.Code.ALREADY_EXISTS,
+          wanted.path()
+              + " is a "
+              + kind
+              + " at the destination; remove it or choose another name");
+    }
+    if (placement.ifExists() == IfExists.FAIL) {
+      throw new TransferException(
+          TransferException.Code.ALREADY_EXISTS,
+          wanted.path() + " already exists and differs; remove it, or allow replacing it");
+    }
+    if (!mayReplace(placement)) {
+      throw new TransferException(
+          TransferException.Code.PERMISSION_DENIED,
+          wanted.path()
+              + " already exists, and the token may not overwrite it; ask the site for one that may");
+    }
+    return Optional.empty();
+  }
+
+  boolean mayReplace(Placement placement) {
+    return placement.ifExists() == IfExists.REPLACE
+        && writer.mayOverwrite().test(placement.info().path());
+  }
+
+  private boolean isSame(FileInfo found, FileInfo wanted) throws IOException {
+    if (found.kind() != wanted.kind()) {
+      return false;
+    }
+    if (found.kind() == FileInfo.Kind.LINK) {
+      return Arrays.equals(found.linkTarget(), wanted.linkTarget());
+    }
+    Duration apart = Duration.between(found.modified(), wanted.modified()).abs();
+    return found.sizeBytes() == wanted.sizeBytes()
+        && (apart.isZero()
+            || (apart.compareTo(COARSEST_PRECISION) < 0
+                && apart.compareTo(storage.timePrecision(found.path().parent())) < 0));
+  }
+}

@@ -1,0 +1,147 @@
+package org.enablegrid.transfer.internal.local;
+
+import io.netty.buffer.ByteBuf;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.OptionalInt;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Crc32c;
+import org.enablegrid.transfer.internal.endpoint.CrcLedger;
+import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.storage.ReadableFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one version of a file, and keeps the CRC of what it has read. Blocks; thread-safe. The file
+ * is open only while something is unread or being read, as thousands may await their commit.
+ */
+final class FileReader implements Closeable {
+  /** A file that changes early is noticed without reading the rest. */
+  private static final long CHECK_EVERY_BYTES = 256 << 20;
+
+  private final Disk disk;
+  private final FileInfo info;
+  private final CrcLedger ledger = new CrcLedger();
+  private @Nullable ReadableFile file;
+  private int readers;
+  private long checkedAtBytes;
+  private boolean sealed;
+
+  FileReader(Disk disk, FileInfo info) {
+    this.disk = disk;
+    this.info = info;
+  }
+
+  /** Reads a block whose size has been taken from the budget. On failure it is still taken. */
+  Block read(Range range, MemoryBudget budget) throws IOException {
+    int length = (int) range.length();
+    ByteBuf data = disk.allocator().directBuffer(length, length);
+    try (Use use = new Use()) {
+      ByteBuffer bytes = data.writerIndex(length).nioBuffer();
+      if (!Disk.fill(use.file, bytes.duplicate(), range.offset())) {
+        throw changed();
+      }
+      Block block = new Block(range, Crc32c.of(bytes), data, budget);
+      synchronized (this) {
+        ledger.addMissing(block);
+      }
+      return block;
+    } catch (IOException | RuntimeException e) {
+      data.release();
+      throw e;
+    }
+  }
+
+  int digest(Range range) throws IOException {
+    try (Use use = new Use()) {
+      int crc = disk.crc(use.file, range).orElseThrow(this::changed);
+      synchronized (this) {
+        if (ledger.missing(range).equals(List.of(range))) {
+          ledger.add(range, crc);
+        }
+      }
+      return crc;
+    }
+  }
+
+  /** The whole file's CRC, given once: when all has been read and the file is still the same. */
+  OptionalInt seal() throws IOException {
+    OptionalInt whole = OptionalInt.empty();
+    synchronized (this) {
+      if (isCovered() && !sealed) {
+        sealed = true;
+        whole = OptionalInt.of(ledger.wholeCrc());
+      } else if (ledger.coveredBytes() - checkedAtBytes < CHECK_EVERY_BYTES) {
+        return whole;
+      }
+      checkedAtBytes = ledger.coveredBytes();
+    }
+    if (!isUnchanged(info, disk.storage().stat(info.path()).orElseThrow(this::changed))) {
+      throw changed();
+    }
+    return whole;
+  }
+
+  private boolean isCovered() {
+    return ledger.coveredBytes() == info.sizeBytes();
+  }
+
+  static boolean isUnchanged(FileInfo before, FileInfo now) {
+    return now.kind() == before.kind()
+        && now.sizeBytes() == before.sizeBytes()
+        && now.version() == before.version()
+        && now.modified().equals(before.modified());
+  }
+
+  private TransferException changed() {
+    return changed(info.path());
+  }
+
+  static TransferException changed(FilePath path) {
+    return new TransferException(
+        TransferException.Code.SOURCE_CHANGED,
+        path + " changed while it was read; try again when it is at rest");
+  }
+
+  synchronized boolean isOpen() {
+    return file != null;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    ReadableFile open = file;
+    file = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  /** Keeps the file open for one read. */
+  private final class Use implements Closeable {
+    private final ReadableFile file;
+
+    Use() throws IOException {
+      synchronized (FileReader.this) {
+        ReadableFile open = FileReader.this.file;
+        this.file = open != null ? open : disk.storage().open(info.path());
+        FileReader.this.file = this.file;
+        readers++;
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      synchronized (FileReader.this) {
+        if (--readers == 0 && isCovered()) {
+          FileReader.this.close();
+        }
+      }
+    }
+  }
+}

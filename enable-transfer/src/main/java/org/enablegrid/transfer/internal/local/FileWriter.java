@@ -1,0 +1,201 @@
+package org.enablegrid.transfer.internal.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.CrcLedger;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.journal.Journal;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.storage.StagedFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills one staged file, keeps its journal and the CRC of what it holds, and commits it. Blocks.
+ * Its lock lets another transfer close it at any moment, after which it writes nothing.
+ */
+final class FileWriter {
+  /** A smaller file is quicker to send again than to journal. */
+  static final long RESUMABLE_BYTES = 1 << 20;
+
+  private static final long JOURNAL_EVERY_BYTES = 16 << 20;
+  private static final long JOURNAL_EVERY_NANOS = 500_000_000;
+  private static final int MAX_GAPS = 1 << 16;
+
+  private final Disk disk;
+  private final Owners owners;
+  private final Writer writer;
+  private final FileInfo info;
+  private final String subject;
+  private final CrcLedger ledger = new CrcLedger();
+  private List<Range> held = List.of();
+  private @Nullable StagedFile staged;
+  private long journalledBytes;
+  private long journalledAtNanos;
+  private boolean closed;
+
+  /**
+   * @param subject what another transfer is told is being written
+   */
+  FileWriter(Disk disk, Owners owners, Writer writer, FileInfo info, String subject) {
+    this.disk = disk;
+    this.owners = owners;
+    this.writer = writer;
+    this.info = info;
+    this.subject = subject;
+  }
+
+  Writer writer() {
+    return writer;
+  }
+
+  /** What an earlier transfer says that it left. Takes no ownership yet. */
+  synchronized List<Range> findHeld() throws IOException {
+    if (isResumable()) {
+      held = journal().map(journal -> journal.within(info.sizeBytes())).orElse(List.of());
+    }
+    return held;
+  }
+
+  private Optional<Journal> journal() throws IOException {
+    Optional<byte[]> bytes = disk.storage().readJournal(info.path());
+    return bytes.isEmpty() ? Optional.empty() : Journal.parse(bytes.get(), info.path());
+  }
+
+  /** Writes what is new in the block, and returns how many bytes that is. */
+  synchronized long write(Block block) throws IOException {
+    StagedFile file = stage();
+    checkBounds(block.range());
+    long before = ledger.coveredBytes();
+    for (Range gap : ledger.missing(block.range())) {
+      file.write(block.bytes(gap), gap.offset());
+    }
+    ledger.addMissing(block);
+    if (isResumable()
+        && (ledger.coveredBytes() - journalledBytes >= JOURNAL_EVERY_BYTES
+            || System.nanoTime() - journalledAtNanos >= JOURNAL_EVERY_NANOS)) {
+      writeJournal(file);
+    }
+    return ledger.coveredBytes() - before;
+  }
+
+  /** Whether a range that an earlier transfer left has this CRC, and so now counts as written. */
+  synchronized boolean keep(Range range, int crc) throws IOException {
+    StagedFile file = stage();
+    checkBounds(range);
+    boolean right =
+        ledger.missing(range).equals(List.of(range))
+            && disk.crc(file, range).equals(OptionalInt.of(crc));
+    if (right) {
+      ledger.add(range, crc);
+    }
+    return right;
+  }
+
+  private void checkBounds(Range range) {
+    if (range.end() > info.sizeBytes()) {
+      throw new IllegalArgumentException(range + " lies past the end of " + info.path());
+    }
+    if (ledger.rangeCount() > MAX_GAPS) {
+      throw new IllegalArgumentException(
+          info.path() + " arrives in more than " + MAX_GAPS + " pieces");
+    }
+  }
+
+  synchronized boolean isComplete() {
+    return ledger.coveredBytes() == info.sizeBytes();
+  }
+
+  /** Not under the lock, as it is meant to overlap writes. */
+  void flush() throws IOException {
+    stage().flush();
+  }
+
+  synchronized void commit(int wholeCrc, boolean replace) throws IOException {
+    StagedFile file = stage();
+    if (ledger.wholeCrc() != wholeCrc) {
+      throw new TransferException(
+          TransferException.Code.CORRUPT,
+          "the copy of "
+              + info.path()
+              + " does not have its source's checksum; check the disks and memory at both ends");
+    }
+    file.commit(info.sizeBytes(), info.modified(), info.mode(), replace);
+    staged = null;
+    close(false);
+  }
+
+  /** Takes ownership, and names the owner in the journal even if there is nothing to resume. */
+  synchronized void claim() throws IOException {
+    writeJournal(stage());
+  }
+
+  private synchronized StagedFile stage() throws IOException {
+    if (closed) {
+      throw busy("another transfer, which took it over");
+    }
+    if (staged != null) {
+      return staged;
+    }
+    owners.acquire(info.path(), this);
+    StagedFile file;
+    try {
+      file = disk.storage().stage(info.path());
+    } catch (TransferException e) {
+      throw e.code() == TransferException.Code.BUSY ? busy(otherProcess()) : e;
+    }
+    staged = file;
+    if (isResumable()) {
+      writeJournal(file);
+    }
+    return file;
+  }
+
+  private String otherProcess() throws IOException {
+    return journal()
+        .map(journal -> FilePath.escape(journal.owner().getBytes(UTF_8)))
+        .orElse("another transfer");
+  }
+
+  TransferException busy(String owner) {
+    return new TransferException(
+        TransferException.Code.BUSY,
+        subject + " is being written by " + owner + "; wait for that to end");
+  }
+
+  private boolean isResumable() {
+    return info.sizeBytes() > RESUMABLE_BYTES;
+  }
+
+  private void writeJournal(StagedFile file) throws IOException {
+    // Held ranges stay listed, so that a second interruption during the resume loses none.
+    List<Range> ranges = ledger.ranges();
+    held.forEach(range -> ranges.addAll(ledger.missing(range)));
+    file.writeJournal(new Journal(writer.description(), ranges).toBytes());
+    journalledBytes = ledger.coveredBytes();
+    journalledAtNanos = System.nanoTime();
+  }
+
+  synchronized void close(boolean discard) throws IOException {
+    closed = true;
+    try (StagedFile file = staged) {
+      if (file == null) {
+        return;
+      }
+      if (discard || !isResumable()) {
+        file.abort();
+      } else {
+        writeJournal(file);
+      }
+    } finally {
+      staged = null;
+      owners.release(info.path(), this);
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package org.enablegrid.transfer.internal.local;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Placement;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.IfExists;
+
+/**
+ * A regular file being written. Its blocks go to the disk in batches, one batch at a time, as
+ * writers of one file would only queue on its inode's lock. Flushes run beside them.
+ */
+final class LocalFile extends LocalEntry {
+  /** The flush before the commit then finds little left to do. */
+  private static final long FLUSH_EVERY_BYTES = 16 << 20;
+
+  private static final int MAX_UNVERIFIED_RANGES = 1 << 20;
+
+  private record Claimed(Range range, int crc) {}
+
+  private record Written(long bytes, boolean kept, boolean committed) {}
+
+  private final FileWriter writer;
+  private final ArrayDeque<Claimed> toVerify = new ArrayDeque<>(0);
+  private List<Block> toWrite = new ArrayList<>(1);
+  private OptionalInt wholeCrc = OptionalInt.empty();
+  private long missingBytes;
+  private long unflushedBytes;
+  private boolean flushing;
+  private boolean touched;
+
+  LocalFile(Destination destination, Placement placement, Events events) {
+    super(destination, placement, events);
+    this.missingBytes = info.sizeBytes();
+    this.writer =
+        new FileWriter(
+            destination.disk, destination.owners, destination.writer, info, info.path().toString());
+  }
+
+  @Override
+  void begin(boolean parentIsNew) {
+    if (parentIsNew && placement.ifExists() == IfExists.REPLACE) {
+      events.wanted(List.of());
+      return;
+    }
+    runTask(this::inspect, Runnable::run);
+  }
+
+  private Runnable inspect() throws IOException {
+    Optional<FileResult.Outcome> skipped = destination.existing().reasonToSkip(placement);
+    if (skipped.isPresent()) {
+      return () -> end(skipped.get());
+    }
+    List<Range> held = writer.findHeld();
+    return () -> events.wanted(held);
+  }
+
+  @Override
+  public void write(Block block) {
+    if (isClosed()) {
+      block.release();
+      return;
+    }
+    toWrite.add(block);
+    advanceIfIdle();
+  }
+
+  @Override
+  public void keep(Range range, int crc) {
+    if (toVerify.size() >= MAX_UNVERIFIED_RANGES) {
+      events.lost(range);
+      return;
+    }
+    toVerify.add(new Claimed(range, crc));
+    advanceIfIdle();
+  }
+
+  @Override
+  public void commit(int crc) {
+    wholeCrc = OptionalInt.of(crc);
+    advanceIfIdle();
+  }
+
+  @Override
+  void advance() {
+    // A flush reports a write error only once, so the commit must wait to hear from it.
+    OptionalInt commitAs = flushing ? OptionalInt.empty() : wholeCrc;
+    if (!toWrite.isEmpty() || (missingBytes == 0 && commitAs.isPresent())) {
+      List<Block> blocks = toWrite;
+      toWrite = new ArrayList<>(1);
+      touched = true;
+      runTask(() -> write(blocks, commitAs), this::written);
+    } else if (!toVerify.isEmpty()) {
+      verify(toVerify.remove());
+    }
+  }
+
+  private Written write(List<Block> blocks, OptionalInt commitAs) throws IOException {
+    long bytes = 0;
+    Iterator<Block> unwritten = blocks.iterator();
+    try {
+      while (unwritten.hasNext()) {
+        Block block = unwritten.next();
+        try {
+          bytes += writer.write(block);
+        } finally {
+          block.release();
+        }
+      }
+    } finally {
+      unwritten.forEachRemaining(Block::release);
+    }
+    boolean commit = commitAs.isPresent() && writer.isComplete();
+    if (commit) {
+      writer.commit(commitAs.getAsInt(), destination.existing().mayReplace(placement));
+    }
+    return new Written(bytes, false, commit);
+  }
+
+  private void verify(Claimed claimed) {
+    touched = true;
+    runTask(
+        () -> writer.keep(claimed.range, claimed.crc),
+        right -> {
+          if (right) {
+            written(new Written(claimed.range.length(), true, false));
+          } else {
+            events.lost(claimed.range);
+          }
+        });
+  }
+
+  private void written(Written written) {
+    if (written.committed) {
+      touched = false;
+      endWhenFlushed();
+      return;
+    }
+    missingBytes -= written.bytes;
+    unflushedBytes += written.bytes;
+    flushIfDue();
+    events.stored(written.bytes, written.kept);
+  }
+
+  private void flushIfDue() {
+    if (flushing || unflushedBytes < FLUSH_EVERY_BYTES || missingBytes == 0) {
+      return;
+    }
+    flushing = true;
+    unflushedBytes = 0;
+    destination.disk.run(
+        () -> {
+          writer.flush();
+          return true;
+        },
+        flushed -> {
+          flushing = false;
+          advanceIfIdle();
+        },
+        this::fail);
+  }
+
+  @Override
+  Optional<Closeable> release(boolean discard) {
+    toWrite.forEach(Block::release);
+    toWrite.clear();
+    return touched ? Optional.of(() -> writer.close(discard)) : Optional.empty();
+  }
+}

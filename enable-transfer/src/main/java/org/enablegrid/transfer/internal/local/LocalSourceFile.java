@@ -1,0 +1,160 @@
+package org.enablegrid.transfer.internal.local;
+
+import java.io.IOException;
+import java.util.OptionalInt;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.TransferException;
+
+/** Runs a {@link FileReader} on the disk pool when the queue says so, and reports on the loop. */
+final class LocalSourceFile implements SourceFile {
+  private final Disk disk;
+  private final Handles handles;
+  private final ReadQueue queue;
+  private final FileInfo info;
+  private final FileReader reader;
+  private final Events events;
+  private final long order;
+  private int tasks;
+  private boolean closed;
+
+  LocalSourceFile(
+      Disk disk, Handles handles, ReadQueue queue, long order, FileInfo info, Events events) {
+    this.disk = disk;
+    this.handles = handles;
+    this.queue = queue;
+    this.order = order;
+    this.info = info;
+    this.reader = new FileReader(disk, info);
+    this.events = events;
+    handles.opened();
+    if (info.sizeBytes() == 0) {
+      start(() -> () -> {}, () -> {});
+    }
+  }
+
+  long order() {
+    return order;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void read(Range range) {
+    queue.read(this, checked(range));
+  }
+
+  @Override
+  public void digest(Range range) {
+    queue.digest(this, checked(range));
+  }
+
+  private Range checked(Range range) {
+    if (range.end() > info.sizeBytes()) {
+      throw new IllegalArgumentException(range + " lies past the end of " + info.path());
+    }
+    return range;
+  }
+
+  void startRead(Range range, MemoryBudget memory) {
+    memory.take(range.length());
+    start(
+        () -> {
+          Block block = reader.read(range, memory);
+          return () -> deliver(block);
+        },
+        () -> memory.give(range.length()));
+  }
+
+  private void deliver(Block block) {
+    if (closed) {
+      block.release();
+    } else {
+      events.block(block);
+    }
+  }
+
+  void startDigest(Range range, Runnable whenEnded) {
+    start(
+        () -> {
+          int crc = reader.digest(range);
+          return () -> {
+            if (!closed) {
+              events.digested(range, crc);
+            }
+            whenEnded.run();
+          };
+        },
+        whenEnded);
+  }
+
+  /** Runs a read, which returns its own report, and seals in the same visit to the disk. */
+  private void start(DiskPool.Task<Runnable> read, Runnable ifReadFails) {
+    tasks++;
+    disk.run(
+        () -> withSeal(read.run()),
+        report -> {
+          report.run();
+          taskEnded();
+        },
+        failure -> {
+          fail(failure);
+          ifReadFails.run();
+          taskEnded();
+        });
+  }
+
+  private Runnable withSeal(Runnable report) {
+    try {
+      OptionalInt wholeCrc = reader.seal();
+      return () -> {
+        // The seal goes first, so that a small file is written and committed in one go.
+        if (wholeCrc.isPresent() && !closed) {
+          events.sealed(wholeCrc.getAsInt());
+        }
+        report.run();
+      };
+    } catch (IOException | RuntimeException e) {
+      return () -> {
+        fail(Failures.from(e));
+        report.run();
+      };
+    }
+  }
+
+  private void fail(TransferException failure) {
+    if (!closed) {
+      close();
+      events.failed(failure);
+    }
+  }
+
+  private void taskEnded() {
+    tasks--;
+    releaseIfIdle();
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      releaseIfIdle();
+    }
+  }
+
+  private void releaseIfIdle() {
+    if (closed && tasks == 0) {
+      if (reader.isOpen()) {
+        handles.close(reader);
+      } else {
+        handles.closed();
+      }
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package org.enablegrid.transfer.internal.local;
+
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what is read next: the earliest file's lowest range, so that a lost block goes first and
+ * few files are open. Reads run in parallel as far as memory and the rate limit allow.
+ */
+final class ReadQueue {
+  private static final int DIGEST_BYTES = 4 << 20;
+  private static final int PARALLEL_DIGESTS = 2;
+  private static final int MAX_RANGES = 1 << 18;
+
+  private record Wanted(LocalSourceFile file, Range range) implements Comparable<Wanted> {
+    @Override
+    public int compareTo(Wanted other) {
+      int byFile = Long.compare(file.order(), other.file.order());
+      return byFile != 0 ? byFile : Long.compare(range.offset(), other.range.offset());
+    }
+  }
+
+  private final Loop loop;
+  private final ReadPace pace;
+  private final RateLimit rateLimit;
+  private final PriorityQueue<Wanted> reads = new PriorityQueue<>();
+  private final PriorityQueue<Wanted> digests = new PriorityQueue<>();
+  private int runningDigests;
+  private boolean paused;
+
+  ReadQueue(Loop loop, ReadPace pace) {
+    this.loop = loop;
+    this.pace = pace;
+    this.rateLimit = new RateLimit(pace.limitBytesPerSecond());
+  }
+
+  void read(LocalSourceFile file, Range range) {
+    add(reads, file, range);
+    startReads();
+  }
+
+  void digest(LocalSourceFile file, Range range) {
+    add(digests, file, range);
+    startDigests();
+  }
+
+  private static void add(Queue<Wanted> queue, LocalSourceFile file, Range range) {
+    if (queue.size() >= MAX_RANGES) {
+      throw new IllegalArgumentException(
+          "more than " + MAX_RANGES + " ranges are asked for at once");
+    }
+    if (range.length() > 0) {
+      queue.add(new Wanted(file, range));
+    }
+  }
+
+  private void startReads() {
+    while (!paused && !reads.isEmpty()) {
+      long waitNanos = rateLimit.waitNanos(System.nanoTime());
+      if (waitNanos > 0) {
+        paused = true;
+        loop.after(waitNanos, this::resume);
+      } else if (!pace.memory().hasRoom()) {
+        paused = true;
+        pace.memory().whenRoom(() -> loop.execute(this::resume));
+      } else {
+        Wanted next = take(reads, rateLimit.largestBlockBytes(pace.blockBytes().getAsInt()));
+        if (next != null) {
+          rateLimit.spend(next.range.length(), System.nanoTime());
+          next.file.startRead(next.range, pace.memory());
+        }
+      }
+    }
+  }
+
+  private void resume() {
+    paused = false;
+    startReads();
+  }
+
+  private void startDigests() {
+    while (runningDigests < PARALLEL_DIGESTS && !digests.isEmpty()) {
+      Wanted next = take(digests, DIGEST_BYTES);
+      if (next != null) {
+        runningDigests++;
+        next.file.startDigest(next.range, this::digestEnded);
+      }
+    }
+  }
+
+  private void digestEnded() {
+    runningDigests--;
+    startDigests();
+  }
+
+  /** The head of the first range, whose rest stays queued; null if its file has been closed. */
+  private static @Nullable Wanted take(Queue<Wanted> queue, int bytes) {
+    Wanted first = queue.remove();
+    if (first.file.isClosed()) {
+      return null;
+    }
+    if (first.range.length() > bytes) {
+      queue.add(new Wanted(first.file, first.range.tail(bytes)));
+    }
+    return new Wanted(first.file, first.range.head(bytes));
+  }
+}

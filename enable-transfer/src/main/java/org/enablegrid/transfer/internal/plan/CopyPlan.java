@@ -1,0 +1,152 @@
+package org.enablegrid.transfer.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.enablegrid.transfer.internal.endpoint.Source;
+import org.enablegrid.transfer.internal.engine.Origin;
+import org.enablegrid.transfer.internal.engine.Target;
+import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
+import org.enablegrid.transfer.internal.wire.Terms;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.TransferRequest;
+import org.enablegrid.transfer.model.Tuning;
+import org.jspecify.annotations.Nullable;
+
+/** The endpoints of one copy, and where its locations lie in them. */
+final class CopyPlan {
+  /** So that the roots of one listing fit in a frame. */
+  private static final int MAX_ROOT_BYTES = 128 << 10;
+
+  record Ready(List<Origin> origins, Target target) {}
+
+  private final TransferRequest request;
+  private final Endpoints endpoints;
+  private final Map<Object, Source> sources = new HashMap<>();
+  private final @Nullable BlockEndpoint remoteSink;
+
+  /** On the loop. Starts to connect to the sites, while {@link #open} sees to the disks. */
+  CopyPlan(
+      Workshop workshop, TransferRequest request, Endpoints endpoints, Consumer<Tuning> onTuned) {
+    this.request = request;
+    this.endpoints = endpoints;
+    this.remoteSink =
+        workshop
+            .siteOf(request.destination())
+            .map(site -> endpoints.remote(site, Terms.Flow.FROM_DIALLER, request, onTuned))
+            .orElse(null);
+    workshop
+        .siteOf(request.sources().get(0))
+        .ifPresent(
+            site ->
+                sources.put(
+                    site.name(), endpoints.remote(site, Terms.Flow.TO_DIALLER, request, onTuned)));
+  }
+
+  /**
+   * @throws IllegalArgumentException if no copy can come of the request
+   */
+  static void check(Workshop workshop, TransferRequest request) {
+    Location destination = request.destination();
+    boolean toSite = workshop.siteOf(destination).isPresent();
+    Map<FilePath, Location> byName = new HashMap<>();
+    for (Location source : request.sources()) {
+      if (workshop.siteOf(source).isPresent() && toSite) {
+        throw new IllegalArgumentException(
+            "cannot copy from one site to another ("
+                + source
+                + " to "
+                + destination
+                + "); copy to this host first");
+      }
+      if (!source.site().equals(request.sources().get(0).site())) {
+        throw new IllegalArgumentException(
+            request.sources().get(0)
+                + " and "
+                + source
+                + " lie in different places; copy from one place at a time");
+      }
+      Location sameName = source.isContents() ? null : byName.put(LocalRoot.nameOf(source), source);
+      if (sameName != null) {
+        throw new IllegalArgumentException(
+            sameName
+                + " and "
+                + source
+                + " would land on the same name; copy them to different directories");
+      }
+    }
+  }
+
+  /** Blocks. */
+  Ready open() throws IOException {
+    long limitBytesPerSecond = request.limitBytesPerSecond().orElse(0);
+    Location destination = request.destination();
+    boolean directory = destination.isDirectory() || request.sources().size() > 1;
+    if (remoteSink != null) {
+      return new Ready(
+          origins(remoteSink.pace(limitBytesPerSecond)),
+          new Target(remoteSink, destination, destination.sitePath(), directory));
+    }
+    LocalRoot root = LocalRoot.ofDestination(destination);
+    refuseCopyIntoItself(root);
+    ReadPace pace = ReadPace.local(limitBytesPerSecond);
+    return new Ready(
+        origins(pace),
+        new Target(
+            endpoints.local(root.directory(), pace),
+            destination,
+            root.path(),
+            directory || root.path().isRoot()));
+  }
+
+  private void refuseCopyIntoItself(LocalRoot destination) throws IOException {
+    for (Location source : request.sources()) {
+      if (source.localPath().isPresent()) {
+        Path from = LocalRoot.ofSource(source).realPath();
+        if (destination.realPath().startsWith(from)
+            && Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)) {
+          throw new IllegalArgumentException(
+              "cannot copy " + source + " into itself; choose a destination outside it");
+        }
+      }
+    }
+  }
+
+  /** Neighbours in the request that lie in one source are listed together. */
+  private List<Origin> origins(ReadPace pace) throws IOException {
+    List<Origin> origins = new ArrayList<>();
+    int rootBytes = 0;
+    for (Location location : request.sources()) {
+      LocalRoot local = location.site().isPresent() ? null : LocalRoot.ofSource(location);
+      Source source =
+          sources.get(local == null ? location.site().orElseThrow() : local.directory());
+      if (source == null) {
+        source = endpoints.local(requireNonNull(local).directory(), pace);
+        sources.put(local.directory(), source);
+      }
+      FilePath path = local == null ? location.sitePath() : local.path();
+      rootBytes += path.toBytes().length + Integer.BYTES;
+      if (origins.isEmpty()
+          || rootBytes > MAX_ROOT_BYTES
+          || !origins.get(origins.size() - 1).source().equals(source)) {
+        origins.add(new Origin(source, new ArrayList<>()));
+        rootBytes = 0;
+      }
+      origins
+          .get(origins.size() - 1)
+          .items()
+          .add(new Origin.Item(location, path, LocalRoot.nameOf(location)));
+    }
+    return origins;
+  }
+}

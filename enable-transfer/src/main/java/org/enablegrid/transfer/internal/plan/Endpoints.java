@@ -1,0 +1,93 @@
+package org.enablegrid.transfer.internal.plan;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.enablegrid.transfer.internal.endpoint.Endpoint;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.local.Disk;
+import org.enablegrid.transfer.internal.local.LocalEndpoint;
+import org.enablegrid.transfer.internal.local.Owners;
+import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.local.Writer;
+import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
+import org.enablegrid.transfer.internal.remote.block.Purpose;
+import org.enablegrid.transfer.internal.wire.Terms;
+import org.enablegrid.transfer.model.Site;
+import org.enablegrid.transfer.model.TransferRequest;
+import org.enablegrid.transfer.model.Tuning;
+import org.enablegrid.transfer.storage.LocalStorage;
+import org.enablegrid.transfer.storage.Storage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens the endpoints of one transfer or operation, and closes them all at its end. */
+final class Endpoints {
+  private static final Logger LOG = LoggerFactory.getLogger(Endpoints.class);
+
+  private final Workshop workshop;
+  private final Loop loop;
+  private final Instant started = Instant.now();
+  private final String transferId = Long.toHexString(ThreadLocalRandom.current().nextLong());
+  private final List<Endpoint> opened = new CopyOnWriteArrayList<>();
+  private final List<Storage> storages = new CopyOnWriteArrayList<>();
+
+  Endpoints(Workshop workshop, Loop loop) {
+    this.workshop = workshop;
+    this.loop = loop;
+  }
+
+  /** On the loop. Starts to connect. */
+  BlockEndpoint remote(
+      Site site, Terms.Flow flow, @Nullable TransferRequest request, Consumer<Tuning> onTuned) {
+    Purpose purpose = new Purpose(flow, request, transferId, this::description, onTuned);
+    BlockEndpoint endpoint = new BlockEndpoint(workshop.dialling(), loop, site, purpose);
+    opened.add(endpoint);
+    return endpoint;
+  }
+
+  /** Blocks. */
+  Endpoint local(Path directory, ReadPace pace) throws IOException {
+    Storage storage = LocalStorage.open(directory);
+    storages.add(storage);
+    Disk disk = new Disk(storage, loop, workshop.pool(), workshop.network().allocator());
+    Writer writer = new Writer(transferId, description(), () -> true, path -> true);
+    Endpoint endpoint = new LocalEndpoint(disk, pace, new Owners(), writer);
+    opened.add(endpoint);
+    return endpoint;
+  }
+
+  private String description() {
+    return "the transfer that process "
+        + ProcessHandle.current().pid()
+        + " began at "
+        + started.truncatedTo(ChronoUnit.SECONDS);
+  }
+
+  /** On the loop, once every handle is closed. Never fails. */
+  CompletableFuture<?> close() {
+    List<CompletableFuture<Void>> closing = new ArrayList<>();
+    opened.forEach(endpoint -> closing.add(endpoint.close()));
+    return CompletableFuture.allOf(closing.toArray(CompletableFuture<?>[]::new))
+        .handleAsync((done, failure) -> closeStorages(), workshop.pool());
+  }
+
+  private boolean closeStorages() {
+    for (Storage storage : storages) {
+      try {
+        storage.close();
+      } catch (IOException e) {
+        LOG.debug("Could not close {}", storage, e);
+      }
+    }
+    return true;
+  }
+}

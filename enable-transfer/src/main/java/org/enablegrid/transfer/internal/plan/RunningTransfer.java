@@ -1,0 +1,138 @@
+package org.enablegrid.transfer.internal.plan;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.engine.Coordinator;
+import org.enablegrid.transfer.internal.engine.Tally;
+import org.enablegrid.transfer.model.Progress;
+import org.enablegrid.transfer.model.Transfer;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferListener;
+import org.enablegrid.transfer.model.TransferRequest;
+import org.enablegrid.transfer.model.TransferResult;
+import org.jspecify.annotations.Nullable;
+
+/** One transfer from start to result: its plan, its coordinator, its deadline and its end. */
+public final class RunningTransfer implements Transfer {
+  private static final long PROGRESS_EVERY_NANOS = 100_000_000;
+
+  private final Workshop workshop;
+  private final TransferRequest request;
+  private final Loop loop;
+  private final Tally tally;
+  private final Endpoints endpoints;
+  private final CompletableFuture<TransferResult> result = new CompletableFuture<>();
+  private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private @Nullable Coordinator coordinator;
+  private @Nullable TransferException stoppedEarly;
+  private boolean planning;
+  private boolean ended;
+
+  /**
+   * @throws IllegalArgumentException if no copy can come of the request
+   */
+  public RunningTransfer(Workshop workshop, TransferRequest request, TransferListener listener) {
+    CopyPlan.check(workshop, request);
+    this.workshop = workshop;
+    this.request = request;
+    this.tally = new Tally(listener);
+    this.loop = new Loop(workshop.network().loops().next());
+    this.endpoints = new Endpoints(workshop, loop);
+  }
+
+  /** Completes when the transfer has let go of everything, even if its result was cancelled. */
+  public CompletableFuture<Void> start() {
+    loop.onCrash(this::stop);
+    loop.execute(this::plan);
+    result.whenComplete(
+        (done, cancelled) -> Optional.ofNullable(cancelled).ifPresent(why -> cancel()));
+    return released;
+  }
+
+  private void plan() {
+    workshop
+        .pool()
+        .run(
+            loop,
+            new CopyPlan(workshop, request, endpoints, tally::tuned)::open,
+            this::run,
+            this::finish);
+    planning = true;
+    loop.after(PROGRESS_EVERY_NANOS, this::tick);
+  }
+
+  private void run(CopyPlan.Ready plan) {
+    planning = false;
+    if (stoppedEarly != null) {
+      finish(stoppedEarly);
+      return;
+    }
+    coordinator = new Coordinator(loop, request, plan.origins(), plan.target(), tally);
+    loop.when(coordinator.start(), error -> finish(error.orElse(null)), this::finish);
+  }
+
+  private void tick() {
+    if (ended) {
+      return;
+    }
+    tally.publish();
+    loop.after(PROGRESS_EVERY_NANOS, this::tick);
+    Duration deadline = request.deadline().orElse(null);
+    if (deadline != null && tally.published().elapsed().compareTo(deadline) >= 0) {
+      stop(
+          new TransferException(
+              TransferException.Code.DEADLINE_EXCEEDED,
+              "the deadline of "
+                  + deadline.toMillis()
+                  + " ms passed; repeat the request to resume"));
+    }
+  }
+
+  @Override
+  public CompletableFuture<TransferResult> result() {
+    return result;
+  }
+
+  @Override
+  public Progress progress() {
+    return tally.published();
+  }
+
+  @Override
+  public void cancel() {
+    loop.execute(
+        () ->
+            stop(
+                new TransferException(
+                    TransferException.Code.CANCELLED, "cancelled; repeat the request to resume")));
+  }
+
+  private void stop(TransferException why) {
+    if (coordinator != null) {
+      coordinator.stop(why);
+    } else if (!planning) {
+      finish(why);
+    } else if (stoppedEarly == null) {
+      stoppedEarly = why;
+    }
+  }
+
+  private void finish(@Nullable TransferException error) {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    TransferResult outcome = tally.result(Optional.ofNullable(error));
+    // Off the loop, so that what the caller chains to the result may block, or close the client.
+    endpoints
+        .close()
+        .whenCompleteAsync(
+            (closed, failure) -> {
+              released.complete(null);
+              result.complete(outcome);
+            },
+            workshop.pool());
+  }
+}

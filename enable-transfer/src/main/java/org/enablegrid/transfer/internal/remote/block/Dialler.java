@@ -1,0 +1,339 @@
+package org.enablegrid.transfer.internal.remote.block;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.enablegrid.internal.net.Connected;
+import org.enablegrid.internal.net.HostPort;
+import org.enablegrid.internal.net.Listener;
+import org.enablegrid.internal.net.SocketTuner;
+import org.enablegrid.internal.net.TcpInfo;
+import org.enablegrid.model.Advice;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.wire.ClearJoin;
+import org.enablegrid.transfer.internal.wire.Connections;
+import org.enablegrid.transfer.internal.wire.Hello;
+import org.enablegrid.transfer.internal.wire.Session;
+import org.enablegrid.transfer.internal.wire.SessionKey;
+import org.enablegrid.transfer.internal.wire.Terms;
+import org.enablegrid.transfer.model.Site;
+import org.enablegrid.transfer.model.TransferException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Opens a session's connections, and replaces those that are lost. The client opens them all, to
+ * one port, so that it works from behind NAT. Lives on the loop.
+ */
+final class Dialler {
+  /** What the first connection has found out. */
+  record Route(
+      InetSocketAddress local,
+      InetSocketAddress remote,
+      SessionKey key,
+      Terms terms,
+      String description) {}
+
+  private record Attempt(CompletableFuture<Connected> outcome) {}
+
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final long REDIAL_NANOS = 250_000_000;
+  private static final long STREAMLESS_NANOS = 30_000_000_000L;
+  private static final Logger LOG = LoggerFactory.getLogger(Dialler.class);
+
+  private final Dialling dialling;
+  private final Loop loop;
+  private final Session session;
+  private final Site site;
+  private final HostPort host;
+  private final Purpose purpose;
+  private final Consumer<TransferException> onFailure;
+  private final CompletableFuture<Dialling.Credential> credential = new CompletableFuture<>();
+  private final CompletableFuture<Route> route = new CompletableFuture<>();
+  private final CompletableFuture<Void> welcomed = new CompletableFuture<>();
+  private final Set<Attempt> attempts = new HashSet<>();
+  private int wantedStreams;
+  private int openStreams;
+  private int lastStreamId;
+  private int lossesBeforeWelcome;
+  private long nextDialNanos = System.nanoTime();
+  private long hadStreamsAtNanos = System.nanoTime();
+  private long controlLostAtNanos;
+  private boolean controlIsUp;
+  private boolean closed;
+
+  Dialler(
+      Dialling dialling,
+      Loop loop,
+      Session session,
+      Site site,
+      HostPort host,
+      Purpose purpose,
+      Consumer<TransferException> onFailure) {
+    this.dialling = dialling;
+    this.loop = loop;
+    this.session = session;
+    this.site = site;
+    this.host = host;
+    this.purpose = purpose;
+    this.onFailure = onFailure;
+  }
+
+  /** Connects, and meanwhile gets the token and readies TLS. */
+  void start() {
+    CompletableFuture<Connected> first =
+        dialling.network.connect(host, CONNECT_TIMEOUT, new Unjoined());
+    track(first, this::firstConnected, this::giveUp);
+    dialling.blocking.run(
+        loop,
+        () -> {
+          Dialling.Credential found = dialling.credential(site);
+          found.tls().warmUp(Listener.BLOCK_ALPN);
+          return found;
+        },
+        credential::complete,
+        onFailure);
+  }
+
+  CompletableFuture<Route> route() {
+    return route;
+  }
+
+  private void firstConnected(Connected connected) {
+    Channel channel = connected.channel();
+    secure(channel, Hello.CONTROL, this::giveUp);
+    InetSocketAddress local = (InetSocketAddress) channel.localAddress();
+    InetSocketAddress remote = (InetSocketAddress) channel.remoteAddress();
+    TcpInfo tcp = SocketTuner.tcpInfo(channel);
+    int rttMicros = tcp != null ? tcp.rttMicros() : (int) (connected.connectNanos() / 1000);
+    dialling.blocking.run(
+        loop,
+        () -> {
+          Optional<Advice> advice =
+              purpose.flow() == Terms.Flow.NONE
+                  ? Optional.empty()
+                  : dialling.enable.known(
+                      local.getAddress(), remote.getAddress(), purpose.direction());
+          Terms terms =
+              purpose.terms(
+                  rttMicros, advice, dialling.shares.streams(host), dialling.kernel.get());
+          return new Route(
+              local, remote, dialling.newKey(), terms, purpose.transferDescription().get());
+        },
+        found -> {
+          route.complete(found);
+          want(found.terms.firstStreams());
+        },
+        onFailure);
+  }
+
+  /** Shakes hands, says hello, and gives the connection to the session. */
+  private void secure(Channel channel, int streamId, Consumer<Throwable> failed) {
+    credential.thenAcceptAsync(
+        mine -> {
+          SslHandler tls = mine.tls().newHandler(channel.alloc(), host, Listener.BLOCK_ALPN);
+          tls.setHandshakeTimeoutMillis(CONNECT_TIMEOUT.toMillis());
+          channel.pipeline().addFirst(tls);
+          tls.handshakeFuture()
+              .addListener(
+                  handshake -> {
+                    if (!handshake.isSuccess()) {
+                      loop.execute(() -> failed.accept(handshake.cause()));
+                    } else if (!Listener.BLOCK_ALPN.equals(tls.applicationProtocol())) {
+                      loop.execute(() -> failed.accept(new DialFailures.WrongProtocolException()));
+                    } else {
+                      route.thenAcceptAsync(
+                          known -> greet(channel, streamId, known, mine.token(), failed),
+                          channel.eventLoop());
+                    }
+                  });
+        },
+        channel.eventLoop());
+  }
+
+  private void greet(
+      Channel channel, int streamId, Route known, String token, Consumer<Throwable> failed) {
+    if (!channel.isActive()) {
+      loop.execute(() -> failed.accept(new IOException("the connection was closed")));
+      return;
+    }
+    channel.writeAndFlush(
+        new Hello(
+                known.key,
+                streamId,
+                welcomed.isDone(),
+                token,
+                purpose.transferId(),
+                known.description,
+                known.terms)
+            .toFrame());
+    channel.pipeline().addLast(session.newConnection(streamId));
+    if (streamId == Hello.CONTROL) {
+      Buffers.of(known.terms, known.terms.kernel()).applyTo(channel);
+      loop.execute(() -> controlIsUp = true);
+    }
+  }
+
+  void welcomed() {
+    welcomed.complete(null);
+  }
+
+  void want(int streams) {
+    wantedStreams = streams;
+    dialStreams();
+  }
+
+  private void dialStreams() {
+    while (!closed && openStreams < wantedStreams && System.nanoTime() - nextDialNanos >= 0) {
+      openStreams++;
+      int id = ++lastStreamId;
+      track(
+          dialAgain(),
+          connected -> streamConnected(connected.channel(), id),
+          cause -> streamEnded(cause, true));
+    }
+  }
+
+  private CompletableFuture<Connected> dialAgain() {
+    Route known = route.join();
+    Buffers buffers = Buffers.of(known.terms, known.terms.kernel());
+    return dialling.network.connect(
+        known.remote, CONNECT_TIMEOUT, buffers::applyTo, new Unjoined());
+  }
+
+  private void streamConnected(Channel channel, int id) {
+    long connectedAtNanos = System.nanoTime();
+    channel
+        .closeFuture()
+        .addListener(
+            closing ->
+                loop.execute(
+                    () ->
+                        streamEnded(
+                            "closed", System.nanoTime() - connectedAtNanos < REDIAL_NANOS)));
+    Route known = route.join();
+    if (known.terms.encrypted()) {
+      secure(channel, id, cause -> Connections.abort(channel));
+    } else {
+      channel
+          .eventLoop()
+          .execute(
+              () ->
+                  ClearJoin.dial(
+                      channel, known.key, id, welcomed, () -> session.newConnection(id)));
+    }
+  }
+
+  private void streamEnded(Object cause, boolean atOnce) {
+    openStreams--;
+    if (atOnce && openStreams < wantedStreams && !closed) {
+      LOG.debug("A stream to {} failed early: {}", host, cause);
+      // With others alive it was probably damage in flight, which waiting does not help.
+      nextDialNanos = System.nanoTime() + (session.streams().isEmpty() ? REDIAL_NANOS : 0);
+    }
+  }
+
+  void tick(long nowNanos) {
+    dialStreams();
+    if (controlIsUp && session.silentNanos() > 2 * Session.SILENCE_NANOS) {
+      session.disconnect();
+      controlLost(new IOException("it has stopped answering"));
+    }
+    if (wantedStreams == 0 || !session.streams().isEmpty() || !session.isConnected()) {
+      hadStreamsAtNanos = nowNanos;
+    } else if (nowNanos - hadStreamsAtNanos > STREAMLESS_NANOS) {
+      giveUp(new IOException("it takes no data connections"));
+    }
+  }
+
+  void controlLost(Throwable cause) {
+    controlIsUp = false;
+    controlLostAtNanos = System.nanoTime();
+    LOG.debug("Lost the control connection to {}: {}", host, cause.toString());
+    if (welcomed.isDone() || ++lossesBeforeWelcome == 1) {
+      redialControl();
+    } else {
+      giveUp(cause);
+    }
+  }
+
+  private void redialControl() {
+    if (!closed) {
+      track(
+          dialAgain(),
+          connected -> secure(connected.channel(), Hello.CONTROL, this::redialFailed),
+          this::redialFailed);
+    }
+  }
+
+  private void redialFailed(Throwable cause) {
+    if (DialFailures.isRefusal(cause)
+        || System.nanoTime() - controlLostAtNanos > purpose.patienceNanos()) {
+      giveUp(cause);
+    } else {
+      loop.after(REDIAL_NANOS, this::redialControl);
+    }
+  }
+
+  /** Keeps an attempt, and then its connection, where {@link #close} finds it. */
+  private void track(
+      CompletableFuture<Connected> outcome, Consumer<Connected> done, Consumer<Throwable> failed) {
+    Attempt attempt = new Attempt(outcome);
+    attempts.add(attempt);
+    outcome.whenComplete(
+        (connected, cause) ->
+            loop.execute(
+                () -> {
+                  if (cause != null) {
+                    attempts.remove(attempt);
+                    failed.accept(cause);
+                  } else if (!closed) {
+                    connected
+                        .channel()
+                        .closeFuture()
+                        .addListener(gone -> loop.execute(() -> attempts.remove(attempt)));
+                    done.accept(connected);
+                  }
+                }));
+  }
+
+  private void giveUp(Throwable cause) {
+    if (!closed) {
+      onFailure.accept(DialFailures.explain(site, host, cause));
+    }
+  }
+
+  void stop() {
+    closed = true;
+  }
+
+  /** Ends the attempts and the connections that the session never got. */
+  void close() {
+    for (Attempt attempt : List.copyOf(attempts)) {
+      attempt.outcome.cancel(false);
+      attempt.outcome.thenAccept(connected -> Connections.abort(connected.channel()));
+    }
+  }
+
+  /** Closes a connection that fails before the session has a handler on it. */
+  private static final class Unjoined extends ChannelInboundHandlerAdapter {
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      if (context.pipeline().last().equals(this)) {
+        context.close();
+      } else {
+        context.fireExceptionCaught(cause);
+      }
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package org.enablegrid.transfer.internal.remote.block;
+
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.model.FileInfo;
+
+/** A file read at a site, which sends again by itself the blocks that are lost on the way. */
+final class RemoteSourceFile extends RemoteHandle implements SourceFile {
+  private final SourceFile.Events events;
+
+  RemoteSourceFile(ClientSession owner, FileInfo file, SourceFile.Events events) {
+    super(owner, events::failed);
+    this.events = events;
+    owner.requests().openSource(id, file);
+  }
+
+  @Override
+  public void read(Range range) {
+    owner.requests().read(id, range);
+  }
+
+  @Override
+  public void digest(Range range) {
+    owner.requests().digest(id, range);
+  }
+
+  @Override
+  public void close() {
+    release(false);
+  }
+
+  @Override
+  public void block(Block block) {
+    events.block(block);
+  }
+
+  @Override
+  public void digested(Range range, int crc) {
+    events.digested(range, crc);
+  }
+
+  @Override
+  public void sealed(int wholeCrc) {
+    events.sealed(wholeCrc);
+  }
+}

@@ -1,0 +1,44 @@
+package org.enablegrid.transfer.internal.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Instant;
+import java.util.Locale;
+import org.enablegrid.internal.net.Grant;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.TransferException;
+
+/** What one session's token allows, checked at each request. */
+record Rights(Grant grant) {
+  boolean allows(Grant.Verb verb, FilePath path) {
+    return grant.allows(verb, path.toBytes());
+  }
+
+  /** Passes if any of the verbs is allowed; the first names what was refused. */
+  void check(FilePath path, Grant.Verb... verbs) throws TransferException {
+    Instant expiry = grant.expiry();
+    if (expiry != null && Instant.now().isAfter(expiry)) {
+      throw new TransferException(
+          TransferException.Code.UNAUTHENTICATED,
+          "the token of " + label() + " expired at " + expiry + "; ask the site for a new one");
+    }
+    for (Grant.Verb verb : verbs) {
+      if (allows(verb, path)) {
+        return;
+      }
+    }
+    throw new TransferException(
+        TransferException.Code.PERMISSION_DENIED,
+        "the token of "
+            + label()
+            + " may not "
+            + verbs[0].name().toLowerCase(Locale.ROOT)
+            + " "
+            + path
+            + "; ask the site for one that may");
+  }
+
+  String label() {
+    return FilePath.escape(grant.label().getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,208 @@
+package org.enablegrid.transfer.internal.serve;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.enablegrid.internal.net.Grant;
+import org.enablegrid.model.Direction;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Endpoint;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.local.Disk;
+import org.enablegrid.transfer.internal.local.LocalEndpoint;
+import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.local.Writer;
+import org.enablegrid.transfer.internal.remote.block.Buffers;
+import org.enablegrid.transfer.internal.remote.block.PathRecord;
+import org.enablegrid.transfer.internal.remote.block.Tuner;
+import org.enablegrid.transfer.internal.wire.DataStream;
+import org.enablegrid.transfer.internal.wire.FrameReader;
+import org.enablegrid.transfer.internal.wire.Hello;
+import org.enablegrid.transfer.internal.wire.PathReport;
+import org.enablegrid.transfer.internal.wire.Requests;
+import org.enablegrid.transfer.internal.wire.SendQueue;
+import org.enablegrid.transfer.internal.wire.Session;
+import org.enablegrid.transfer.internal.wire.SessionKey;
+import org.enablegrid.transfer.internal.wire.Terms;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.storage.Storage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The listener's end of one session. Built on any thread; then it lives on its loop. */
+final class ServedSession implements Session.Events, Tuner.Events {
+  /** How long a session waits for a client that has lost its connections. */
+  private static final long ABANDONED_NANOS = 60_000_000_000L;
+
+  private static final Logger LOG = LoggerFactory.getLogger(ServedSession.class);
+
+  private final Serving serving;
+  private final Sessions table;
+  private final Hello hello;
+  private final Rights rights;
+  private final InetAddress local;
+  private final InetAddress client;
+  private final Loop loop;
+  private final Session session;
+  private final FileService files;
+  private final Buffers buffers;
+  private final PathRecord path = new PathRecord();
+  private final long startNanos = System.nanoTime();
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private @Nullable Tuner tuner;
+  private boolean ended;
+
+  ServedSession(
+      Serving serving, Sessions table, Storage storage, Hello hello, Grant grant, Channel first) {
+    this.serving = serving;
+    this.table = table;
+    this.hello = hello;
+    this.rights = new Rights(grant);
+    this.local = ((InetSocketAddress) first.localAddress()).getAddress();
+    this.client = ((InetSocketAddress) first.remoteAddress()).getAddress();
+    this.loop = new Loop(first.eventLoop());
+    this.buffers = Buffers.of(hello.terms(), serving.kernel());
+    this.session = new Session(loop, new MemoryBudget(table.shares()::memoryBytes), this);
+    this.files = new FileService(serving, session, loop, endpoint(storage), rights);
+  }
+
+  private Endpoint endpoint(Storage storage) {
+    SendQueue queue = session.sendQueue();
+    MemoryBudget sendMemory =
+        new MemoryBudget(() -> Math.min(table.shares().memoryBytes(), queue.wantedMemoryBytes()));
+    Writer writer =
+        new Writer(
+            rights.grant().id() + " " + hello.transferId(),
+            hello.transferDescription() + ", from " + client.getHostAddress(),
+            session::isConnected,
+            file -> rights.allows(Grant.Verb.OVERWRITE, file));
+    return new LocalEndpoint(
+        new Disk(storage, loop, serving.pool(), serving.network().allocator()),
+        new ReadPace(sendMemory, queue::blockBytes, hello.terms().limitBytesPerSecond()),
+        table.owners(),
+        writer);
+  }
+
+  /** Before any connection joins. */
+  void start() {
+    table.shares().join(client);
+    loop.onCrash(this::stop);
+    loop.execute(
+        () -> {
+          session.welcome(serving.kernel());
+          Terms terms = hello.terms();
+          if (terms.flow() == Terms.Flow.TO_DIALLER) {
+            tuner =
+                new Tuner(
+                    session,
+                    terms,
+                    serving.kernel(),
+                    terms.kernel(),
+                    serving.network().isNative(),
+                    this);
+            tuner.start();
+          }
+          session.start();
+        });
+  }
+
+  SessionKey key() {
+    return hello.key();
+  }
+
+  boolean takesClearStreams() {
+    return !hello.terms().encrypted();
+  }
+
+  /** Safe from any thread. */
+  ChannelHandler join(Channel channel, int streamId) {
+    buffers.applyTo(channel);
+    return session.newConnection(streamId);
+  }
+
+  @Override
+  public void frame(FrameReader frame) {
+    Requests.dispatch(frame, files);
+  }
+
+  @Override
+  public void block(int handle, Block block) {
+    files.write(handle, block);
+  }
+
+  @Override
+  public void lost(int handle, Range range) {
+    files.read(handle, range);
+  }
+
+  @Override
+  public void streamOpened(DataStream stream) {
+    if (tuner != null) {
+      tuner.streamOpened(stream);
+    }
+  }
+
+  @Override
+  public void streamsWanted(int streams) {
+    session.wantStreams(streams);
+  }
+
+  @Override
+  public int allowedStreams() {
+    return table.shares().streams(client);
+  }
+
+  @Override
+  public void tuned(PathReport report) {
+    path.tuned(report);
+  }
+
+  @Override
+  public void tick(long nowNanos) {
+    path.tick(session, nowNanos);
+    if (tuner != null) {
+      tuner.tick(nowNanos);
+    }
+    if (session.silentNanos() > ABANDONED_NANOS) {
+      stop(
+          new TransferException(
+              TransferException.Code.UNREACHABLE, "the client was not heard from for a minute"));
+    }
+  }
+
+  /** Safe from any thread. Completes when its files are let go. */
+  CompletableFuture<Void> stop(TransferException why) {
+    loop.execute(() -> ended(Optional.of(why)));
+    return closed;
+  }
+
+  @Override
+  public void ended(Optional<TransferException> failure) {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    table.remove(this);
+    table.shares().leave(client);
+    CompletableFuture.allOf(session.close(failure), files.closeAll())
+        .whenComplete((done, thrown) -> closed.complete(null));
+    Direction direction =
+        hello.terms().flow() == Terms.Flow.TO_DIALLER ? Direction.SEND : Direction.RECEIVE;
+    path.observation(local, client, direction)
+        .ifPresent(seen -> serving.pool().execute(() -> serving.advice().report(seen)));
+    LOG.info(
+        "{} with the token of {}: sent {} and received {} bytes in {} ms{}",
+        client.getHostAddress(),
+        rights.label(),
+        session.sendQueue().sentBytes(),
+        session.receivedBytes(),
+        (System.nanoTime() - startNanos) / 1_000_000,
+        failure.map(why -> "; " + why.getMessage()).orElse(""));
+  }
+}

@@ -1,0 +1,195 @@
+package org.enablegrid.transfer.internal.serve;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import org.enablegrid.internal.net.Grant;
+import org.enablegrid.internal.net.Listener;
+import org.enablegrid.internal.net.TokenException;
+import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.local.Owners;
+import org.enablegrid.transfer.internal.remote.block.Shares;
+import org.enablegrid.transfer.internal.wire.ClearJoin;
+import org.enablegrid.transfer.internal.wire.Connections;
+import org.enablegrid.transfer.internal.wire.Hello;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.storage.Storage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Admits connections to a server's sessions, and begins a session for a valid token. Thread-safe.
+ */
+public final class Sessions implements AutoCloseable {
+  private static final int MAX_SESSIONS = 1024;
+  private static final long JOIN_SECONDS = 30;
+  private static final long CLOSE_SECONDS = 10;
+  private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+
+  private final Serving serving;
+  private final Map<String, ServedSession> byId = new ConcurrentHashMap<>();
+  private final Shares shares = Shares.ofServer();
+  private final Owners owners = new Owners();
+  private final SecureRandom random = new SecureRandom();
+  private boolean closed;
+
+  public Sessions(Serving serving) {
+    this.serving = serving;
+  }
+
+  public void register(Listener listener) {
+    listener.onBlockProtocol(channel -> awaitJoin(channel, new HelloReader()));
+    listener.onClearStream(this::challenge);
+  }
+
+  Shares shares() {
+    return shares;
+  }
+
+  Owners owners() {
+    return owners;
+  }
+
+  void remove(ServedSession session) {
+    byId.remove(session.key().id(), session);
+  }
+
+  private void challenge(Channel channel) {
+    awaitJoin(
+        channel,
+        ClearJoin.accept(
+            channel,
+            random,
+            (id, streamId, proven) ->
+                Optional.ofNullable(byId.get(id))
+                    .filter(
+                        session ->
+                            streamId > Hello.CONTROL
+                                && session.takesClearStreams()
+                                && proven.test(session.key()))
+                    .map(session -> session.join(channel, streamId))));
+  }
+
+  /** The handler leaves the pipeline when its connection has joined. */
+  private static void awaitJoin(Channel channel, ChannelHandler opening) {
+    channel.pipeline().addLast(opening);
+    ScheduledFuture<?> limit =
+        channel
+            .eventLoop()
+            .schedule(
+                () -> {
+                  if (channel.pipeline().context(opening) != null) {
+                    Connections.abort(channel);
+                  }
+                },
+                JOIN_SECONDS,
+                SECONDS);
+    channel.closeFuture().addListener(done -> limit.cancel(false));
+  }
+
+  private synchronized ServedSession sessionFor(Hello hello, Channel channel)
+      throws TransferException {
+    ServedSession known = byId.get(hello.key().id());
+    if (known != null && known.key().matches(hello.key())) {
+      return known;
+    }
+    if (known != null || hello.rejoining()) {
+      throw new TransferException(
+          TransferException.Code.UNREACHABLE, "the server no longer knows this session");
+    }
+    Grant grant;
+    try {
+      grant = serving.tokens().verify(hello.token());
+    } catch (TokenException e) {
+      throw new TransferException(TransferException.Code.UNAUTHENTICATED, Failures.describe(e));
+    }
+    Storage storage = serving.storage();
+    if (storage == null) {
+      throw new TransferException(
+          TransferException.Code.INCOMPATIBLE,
+          "the server gives advice only; start it with a root to serve files");
+    }
+    if (closed || byId.size() >= MAX_SESSIONS) {
+      throw closed
+          ? stopping()
+          : new TransferException(
+              TransferException.Code.UNREACHABLE, "the server is full; try again later");
+    }
+    ServedSession session = new ServedSession(serving, this, storage, hello, grant, channel);
+    byId.put(hello.key().id(), session);
+    session.start();
+    return session;
+  }
+
+  private static TransferException stopping() {
+    return new TransferException(
+        TransferException.Code.UNREACHABLE, "the server is stopping; try again when it is back");
+  }
+
+  /** Ends every session, and waits until their journals are written. */
+  @Override
+  public void close() {
+    List<CompletableFuture<Void>> ends = new ArrayList<>();
+    synchronized (this) {
+      closed = true;
+      byId.values().forEach(session -> ends.add(session.stop(stopping())));
+    }
+    CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, CLOSE_SECONDS, SECONDS)
+        .join();
+  }
+
+  private final class HelloReader extends ByteToMessageDecoder {
+    private boolean refused;
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> out) {
+      if (refused) {
+        input.skipBytes(input.readableBytes());
+        return;
+      }
+      Hello hello = null;
+      try {
+        hello = Hello.read(input);
+        if (hello != null) {
+          ChannelHandler joined =
+              sessionFor(hello, context.channel()).join(context.channel(), hello.streamId());
+          context.pipeline().addLast(joined).remove(this);
+        }
+      } catch (TransferException why) {
+        refused = true;
+        refuse(context.channel(), hello, why);
+      }
+    }
+
+    /** The client closes when it has read why; closing first could reset that away. */
+    private void refuse(Channel channel, @Nullable Hello hello, TransferException why) {
+      if (hello == null || hello.streamId() == Hello.CONTROL) {
+        LOG.info("Refused {}: {}", channel.remoteAddress(), why.getMessage());
+        channel.writeAndFlush(Hello.refusal(why));
+      } else {
+        Connections.abort(channel);
+      }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      LOG.debug("No hello from {}: {}", context.channel().remoteAddress(), cause.toString());
+      refused = true;
+      Connections.abort(context.channel());
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package org.enablegrid.transfer.internal.wire;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32C;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the blocks of one data stream and checks their CRCs, on the stream's own event loop. It
+ * stops reading while the budget is spent, which closes TCP's window.
+ */
+final class BlockDecoder extends ChannelInboundHandlerAdapter {
+  /** A block, or null in place of one that was damaged. */
+  record Arrival(BlockHeader header, @Nullable Block block) {}
+
+  /** Called on the stream's event loop. */
+  interface Events {
+    void opened(Channel channel);
+
+    void arrived(List<Arrival> arrivals);
+
+    void paused();
+
+    void closed();
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(BlockDecoder.class);
+
+  private final MemoryBudget memory;
+  private final Events events;
+  private final ByteBuffer headerBytes = ByteBuffer.allocate(BlockHeader.BYTES);
+  private final CRC32C crc = new CRC32C();
+  private @Nullable BlockHeader header;
+  private @Nullable ByteBuf data;
+  private boolean broken;
+  private final AtomicLong receivedBytes = new AtomicLong();
+
+  BlockDecoder(MemoryBudget memory, Events events) {
+    this.memory = memory;
+    this.events = events;
+  }
+
+  /** Counts parts of blocks too. Safe from any thread. */
+  long receivedBytes() {
+    return receivedBytes.get();
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    events.opened(context.channel());
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    ByteBuf input = (ByteBuf) message;
+    List<Arrival> arrivals = new ArrayList<>(0);
+    try {
+      receivedBytes.addAndGet(input.readableBytes());
+      while (input.isReadable() && !broken) {
+        if (header == null || data == null) {
+          readHeader(input, context.alloc());
+        } else {
+          readData(input, header, data, arrivals);
+        }
+      }
+    } finally {
+      input.release();
+      if (!arrivals.isEmpty()) {
+        events.arrived(arrivals);
+        pauseIfFull(context.channel());
+      }
+    }
+  }
+
+  private void readHeader(ByteBuf input, ByteBufAllocator allocator) {
+    headerBytes.limit(Math.min(BlockHeader.BYTES, headerBytes.position() + input.readableBytes()));
+    input.readBytes(headerBytes);
+    if (headerBytes.position() == BlockHeader.BYTES) {
+      header = BlockHeader.decode(headerBytes);
+      data = allocator.directBuffer((int) header.range().length(), (int) header.range().length());
+      headerBytes.clear();
+      crc.reset();
+    }
+  }
+
+  private void readData(ByteBuf input, BlockHeader current, ByteBuf into, List<Arrival> arrivals) {
+    int length = Math.min(input.readableBytes(), into.writableBytes());
+    into.writeBytes(input, length);
+    // Now, while the bytes are in the processor's cache.
+    crc.update(into.internalNioBuffer(into.writerIndex() - length, length));
+    if (into.isWritable()) {
+      return;
+    }
+    header = null;
+    data = null;
+    if ((int) crc.getValue() == current.crc()) {
+      memory.take(current.range().length());
+      arrivals.add(new Arrival(current, new Block(current.range(), current.crc(), into, memory)));
+    } else {
+      into.release();
+      arrivals.add(new Arrival(current, null));
+    }
+  }
+
+  private void pauseIfFull(Channel channel) {
+    if (channel.config().isAutoRead() && !memory.hasRoom()) {
+      channel.config().setAutoRead(false);
+      events.paused();
+      memory.whenRoom(() -> channel.config().setAutoRead(true));
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    LOG.debug("Data stream {} failed: {}", context.channel(), cause.toString());
+    broken = true;
+    Connections.abort(context.channel());
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext context) {
+    broken = true;
+    if (data != null) {
+      data.release();
+      data = null;
+    }
+    events.closed();
+  }
+}

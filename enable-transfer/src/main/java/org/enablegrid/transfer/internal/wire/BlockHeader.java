@@ -1,0 +1,41 @@
+package org.enablegrid.transfer.internal.wire;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.handler.codec.CorruptedFrameException;
+import java.nio.ByteBuffer;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Crc32c;
+import org.enablegrid.transfer.internal.endpoint.Range;
+
+/**
+ * What precedes a block on a data stream: handle (4 bytes), offset (8), length (4), the data's
+ * CRC32C (4), and the CRC32C of these twenty (4).
+ */
+record BlockHeader(int handle, Range range, int crc) {
+  static final int BYTES = 24;
+
+  private static final int CHECKED_BYTES = BYTES - Integer.BYTES;
+
+  ByteBuf encode(ByteBufAllocator allocator) {
+    ByteBuf out = allocator.directBuffer(BYTES, BYTES);
+    out.writeInt(handle).writeLong(range.offset()).writeInt((int) range.length()).writeInt(crc);
+    return out.writeInt(Crc32c.of(out.nioBuffer()));
+  }
+
+  /**
+   * @throws CorruptedFrameException if it is damaged, after which the stream has lost its framing
+   */
+  static BlockHeader decode(ByteBuffer in) {
+    int length = in.getInt(12);
+    long offset = in.getLong(4);
+    if (Crc32c.of(in.slice(0, CHECKED_BYTES)) != in.getInt(CHECKED_BYTES)
+        || length <= 0
+        || length > Block.MAX_BYTES
+        || offset < 0
+        || offset + length < 0) {
+      throw new CorruptedFrameException("a block's header is damaged");
+    }
+    return new BlockHeader(in.getInt(0), new Range(offset, length), in.getInt(16));
+  }
+}

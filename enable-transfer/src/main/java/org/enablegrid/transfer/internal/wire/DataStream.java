@@ -1,0 +1,148 @@
+package org.enablegrid.transfer.internal.wire;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+
+/** One connection that carries blocks, as the session's loop sees it. */
+public final class DataStream {
+  /** A block on its way out, with the handle of its file. */
+  record Outgoing(int handle, Block block) {}
+
+  private final int id;
+  private final Channel channel;
+  private final BlockDecoder decoder;
+
+  /** Sent, and not yet acknowledged: what is sent again if this stream ends. */
+  private final ArrayDeque<BlockHeader> inFlight = new ArrayDeque<>();
+
+  private long acknowledgedBlocks;
+  private long deliveredBytes;
+  private long deliveredAtNanos;
+  private long unflushedBytes;
+  private long receivedBlocks;
+  private boolean retiring;
+  private boolean ended;
+
+  DataStream(int id, Channel channel, BlockDecoder decoder) {
+    this.id = id;
+    this.channel = channel;
+    this.decoder = decoder;
+  }
+
+  public int id() {
+    return id;
+  }
+
+  public Channel channel() {
+    return channel;
+  }
+
+  /** What the peer's last status says that it has read from this stream. */
+  public long deliveredBytes() {
+    return deliveredBytes;
+  }
+
+  /** Gives it no more blocks, and ends it when the peer has those that it carries. */
+  public void retire() {
+    retiring = true;
+  }
+
+  boolean isWorking() {
+    return !retiring && !ended;
+  }
+
+  boolean isDrained() {
+    return retiring && inFlight.isEmpty();
+  }
+
+  /** Returns whether that is news. */
+  boolean markEnded() {
+    boolean news = !ended;
+    ended = true;
+    return news;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  long unflushedBytes() {
+    return unflushedBytes;
+  }
+
+  /** For how long it has carried blocks without delivering a byte. */
+  long stalledNanos(long nowNanos) {
+    return inFlight.isEmpty() ? 0 : nowNanos - deliveredAtNanos;
+  }
+
+  /** The stream is not to blame for the time up to now. */
+  void excuse(long nowNanos) {
+    deliveredAtNanos = nowNanos;
+  }
+
+  /** Takes ownership of the blocks, and calls back on the loop when the kernel has them. */
+  void write(List<Outgoing> batch, Loop loop, Runnable flushed) {
+    if (inFlight.isEmpty()) {
+      excuse(System.nanoTime());
+    }
+    List<BlockHeader> headers = new ArrayList<>(batch.size());
+    long bytes = 0;
+    for (Outgoing next : batch) {
+      headers.add(new BlockHeader(next.handle, next.block.range(), next.block.crc()));
+      bytes += next.block.range().length();
+    }
+    inFlight.addAll(headers);
+    unflushedBytes += bytes;
+    long batchBytes = bytes;
+    Runnable written =
+        () -> {
+          unflushedBytes -= batchBytes;
+          batch.forEach(sent -> sent.block.budget().give(sent.block.range().length()));
+          flushed.run();
+        };
+    channel
+        .eventLoop()
+        .execute(() -> writeNow(headers, batch).addListener(done -> loop.execute(written)));
+  }
+
+  private ChannelFuture writeNow(List<BlockHeader> headers, List<Outgoing> batch) {
+    ChannelFuture last = channel.newSucceededFuture();
+    for (int i = 0; i < batch.size(); i++) {
+      channel.write(headers.get(i).encode(channel.alloc()));
+      last = channel.write(batch.get(i).block.data());
+    }
+    channel.flush();
+    return last;
+  }
+
+  void blockReceived() {
+    receivedBlocks++;
+  }
+
+  Status.Received received() {
+    return new Status.Received(id, receivedBlocks, decoder.receivedBytes());
+  }
+
+  void acknowledge(long blocks, long bytes) {
+    if (blocks > acknowledgedBlocks + inFlight.size()) {
+      throw new MalformedFrameException("an acknowledgement of blocks that were never sent");
+    }
+    for (; acknowledgedBlocks < blocks; acknowledgedBlocks++) {
+      inFlight.remove();
+    }
+    if (bytes > deliveredBytes) {
+      deliveredBytes = bytes;
+      excuse(System.nanoTime());
+    }
+  }
+
+  Collection<BlockHeader> inFlight() {
+    return inFlight;
+  }
+}
