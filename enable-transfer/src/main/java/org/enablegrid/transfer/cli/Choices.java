@@ -1,0 +1,27 @@
+package org.enablegrid.transfer.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The names that enum constants have on the command line and in JSON. */
+final class Choices {
+  private Choices() {}
+
+  static String name(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Ignores case and hyphens, so {@code SHA-256} is {@code sha256}. */
+  static <E extends Enum<E>> E parse(String text, E[] constants) {
+    List<String> names = new ArrayList<>();
+    for (E constant : constants) {
+      if (constant.name().equalsIgnoreCase(text.replace("-", ""))) {
+        return constant;
+      }
+      names.add(name(constant));
+    }
+    throw new IllegalArgumentException(
+        OsText.quote(text) + " is not one of " + String.join(", ", names));
+  }
+}

@@ -1,0 +1,79 @@
+package org.enablegrid.transfer.cli;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every command, in the order of the help. Only the one that runs is loaded. */
+enum Commands {
+  DEMO("demo", "Run the whole job on this machine, with no set-up."),
+  SERVE("serve", "Serve advice, and the files under a root, in the foreground."),
+  SITE_ADD("site add", "Name a site and keep its token."),
+  SITE_LIST("site list", "List the sites."),
+  SITE_REMOVE("site remove", "Forget a site and its token."),
+  CP("cp", "Copy files and trees, tuned, verified and resumable."),
+  LS("ls", "List a directory."),
+  RM("rm", "Remove files and trees."),
+  MKDIR("mkdir", "Make directories, with their parents."),
+  CHECKSUM("checksum", "Print checksums, computed where the files are."),
+  ADVISE("advise", "Say how to tune TCP for the path to a host.");
+
+  private final String title;
+  private final String summary;
+
+  Commands(String title, String summary) {
+    this.title = title;
+    this.summary = summary;
+  }
+
+  Command create() {
+    return switch (this) {
+      case DEMO -> new DemoCommand();
+      case SERVE -> new ServeCommand();
+      case SITE_ADD -> new SiteAddCommand();
+      case SITE_LIST -> new SiteListCommand();
+      case SITE_REMOVE -> new SiteRemoveCommand();
+      case CP -> new CopyCommand();
+      case LS -> new ListCommand();
+      case RM -> new RemoveCommand();
+      case MKDIR -> new MkdirCommand();
+      case CHECKSUM -> new ChecksumCommand();
+      case ADVISE -> new AdviseCommand();
+    };
+  }
+
+  /** The one or two words that name the command. */
+  String title() {
+    return title;
+  }
+
+  String summary() {
+    return summary;
+  }
+
+  /** The command that a line starts with. {@code --json} may come before it. */
+  static @Nullable Commands find(List<String> line) {
+    List<String> words = new ArrayList<>(line);
+    words.remove(Option.JSON.name());
+    for (Commands command : values()) {
+      if (Collections.indexOfSubList(words, command.titleWords()) == 0) {
+        return command;
+      }
+    }
+    return null;
+  }
+
+  /** The line without this command's title. */
+  List<String> remainder(List<String> line) {
+    List<String> words = new ArrayList<>(line);
+    for (String word : titleWords()) {
+      words.remove(word);
+    }
+    return words;
+  }
+
+  private List<String> titleWords() {
+    return List.of(title.split(" ", -1));
+  }
+}

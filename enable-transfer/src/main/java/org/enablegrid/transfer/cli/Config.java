@@ -1,0 +1,96 @@
+package org.enablegrid.transfer.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A configuration file, checked whole when it is read. Immutable: to reload, read it again. */
+final class Config {
+  private final Map<String, Assignment> assignments;
+  private final Path file;
+  private final Path userHome;
+
+  private Config(Map<String, Assignment> assignments, Path file, Path userHome) {
+    this.file = file;
+    this.assignments = assignments;
+    this.userHome = userHome;
+  }
+
+  static Config empty() {
+    return new Config(Map.of(), Path.of(""), Path.of(""));
+  }
+
+  /**
+   * Reads a file.
+   *
+   * @throws UsageException with the file and line of the first mistake
+   */
+  static Config read(Path file, Environment environment) throws IOException {
+    Map<String, Assignment> assignments = new HashMap<>();
+    for (Assignment assignment : Assignment.readAll(file)) {
+      Object value = parse(settingOf(assignment), assignment);
+      Assignment earlier = assignments.putIfAbsent(assignment.key(), assignment);
+      if (earlier != null && !value.equals(parse(settingOf(earlier), earlier))) {
+        throw assignment.error(
+            assignment.key() + " has another value on line " + earlier.line() + "; keep one");
+      }
+    }
+    return new Config(assignments, file, environment.userHome());
+  }
+
+  boolean isEmpty() {
+    return assignments.isEmpty();
+  }
+
+  <T> Optional<T> get(Setting<T> setting) {
+    Assignment assignment = assignments.get(setting.key());
+    return assignment == null ? Optional.empty() : Optional.of(parse(setting, assignment));
+  }
+
+  /**
+   * The setting's value after a check that only its user can make, such as a look-up.
+   *
+   * @param check throws IllegalArgumentException, which becomes an error at the setting's line
+   */
+  <T, R> Optional<R> check(Setting<T> setting, Function<T, R> check) {
+    return get(new Setting<>(setting.key(), setting.parser().andThen(check)));
+  }
+
+  /** A path in the file starts from the file's own directory, or with {@code ~} from the user's. */
+  Path resolve(Path path) {
+    if (!path.startsWith("~")) {
+      return file.resolveSibling(path);
+    }
+    int names = path.getNameCount();
+    return names == 1 ? userHome : userHome.resolve(path.subpath(1, names));
+  }
+
+  private static Setting<?> settingOf(Assignment assignment) {
+    List<String> keys = new ArrayList<>();
+    for (Setting<?> setting : Setting.ALL) {
+      if (setting.key().equals(assignment.key())) {
+        return setting;
+      }
+      keys.add(setting.key());
+    }
+    String nearest = Spelling.nearest(assignment.key(), keys).orElseThrow();
+    throw assignment.error(
+        "unknown key " + OsText.quote(assignment.key()) + "; the nearest is '" + nearest + "'");
+  }
+
+  private static <T> T parse(Setting<T> setting, Assignment assignment) {
+    if (assignment.value().isEmpty()) {
+      throw assignment.error(setting.key() + " has no value; give one or remove the line");
+    }
+    try {
+      return setting.parser().apply(assignment.value());
+    } catch (IllegalArgumentException e) {
+      throw assignment.error(setting.key() + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package org.enablegrid.transfer.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.Site;
+
+/** Reads locations from arguments, byte for byte, and gathers the sites that they name. */
+final class Locations {
+  private final Context context;
+  private final Map<String, Site> sites = new LinkedHashMap<>();
+
+  Locations(Context context) {
+    this.context = context;
+  }
+
+  List<Location> parse(List<String> texts) throws IOException {
+    List<Location> locations = new ArrayList<>();
+    for (String text : texts) {
+      Location location;
+      try {
+        location = parse(text);
+      } catch (IllegalArgumentException e) {
+        throw UsageException.of(e);
+      }
+      Optional<String> site = location.site();
+      if (site.isPresent() && !sites.containsKey(site.get())) {
+        sites.put(site.get(), find(site.get(), text));
+      }
+      locations.add(location);
+    }
+    return locations;
+  }
+
+  Collection<Site> sites() {
+    return sites.values();
+  }
+
+  private Location parse(String text) {
+    // The API's parser decides the form, from a stand-in that any locale can encode.
+    Location form = Location.parse(ascii(text));
+    Optional<String> site = form.site();
+    Location location =
+        site.isPresent()
+            ? Location.of(
+                site.get(), FilePath.of(OsText.encode(text.substring(text.indexOf(':') + 1))))
+            : Location.of(context.environment().path(text));
+    if (form.isContents()) {
+      return location.contents();
+    }
+    return form.isDirectory() ? location.asDirectory() : location;
+  }
+
+  private static String ascii(String text) {
+    char[] chars = text.toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      chars[i] = chars[i] < 0x80 ? chars[i] : '?';
+    }
+    return new String(chars);
+  }
+
+  private Site find(String name, String text) throws IOException {
+    Optional<Site> site = context.sites().find(name);
+    if (site.isPresent()) {
+      return site.get();
+    }
+    String similar =
+        Spelling.suggestion(name, context.sites().names()).orElse("; add it with 'egrid site add'");
+    throw new UsageException(
+        "no site is named '"
+            + name
+            + "' (for a local file, write ./"
+            + OsText.show(text)
+            + ")"
+            + similar);
+  }
+}

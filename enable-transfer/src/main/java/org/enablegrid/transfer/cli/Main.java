@@ -1,0 +1,60 @@
+package org.enablegrid.transfer.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+
+/** Joins {@code egrid} to its process: arguments, streams, logging, signals and exit code. */
+public final class Main {
+  private Main() {}
+
+  /** Runs one command and ends the JVM. */
+  public static void main(String[] args) {
+    List<String> words = ThisProcess.arguments(args);
+    Environment environment = ThisProcess.environment();
+    // The JVM's own streams would turn every name outside the locale into question marks.
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    configureLogging(Commands.find(words) == Commands.SERVE, environment.debug());
+
+    Console console =
+        new Console(
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            System.err,
+            ThisProcess.errorsGoToTerminal());
+    Interruption interruption = new Interruption();
+    Runtime.getRuntime().addShutdownHook(interruption.shutdownHook());
+    int exitCode = ExitCode.FAILED;
+    try {
+      exitCode = new Egrid(new Context(environment, console, interruption)).run(words);
+    } finally {
+      interruption.commandEnded(exitCode);
+    }
+    System.exit(exitCode);
+  }
+
+  private static void configureLogging(boolean serving, boolean debug) {
+    // Naming the provider spares SLF4J a search of every jar.
+    setDefault("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+    setDefault("slf4j.internal.verbosity", "WARN");
+    String simple = "org.slf4j.simpleLogger.";
+    if (!serving && !debug) {
+      setDefault(simple + "defaultLogLevel", "off");
+      return;
+    }
+    setDefault(simple + "defaultLogLevel", debug ? "info" : "warn");
+    setDefault(simple + "log.org.enablegrid", debug ? "debug" : "info");
+    setDefault(simple + "showDateTime", "true");
+    setDefault(simple + "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
+    setDefault(simple + "showThreadName", String.valueOf(debug));
+    setDefault(simple + "showShortLogName", String.valueOf(debug));
+    setDefault(simple + "showLogName", "false");
+  }
+
+  private static void setDefault(String property, String value) {
+    System.getProperties().putIfAbsent(property, value);
+  }
+}

@@ -1,0 +1,120 @@
+package org.enablegrid.transfer.cli;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import org.enablegrid.transfer.TransferServer;
+import org.enablegrid.transfer.model.Location;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code egrid serve}. */
+final class ServeCommand implements Command {
+  private static final Option ROOT =
+      Option.value(
+          "--root", "DIR", "Serve the files under DIR. Without it, only advice is served.");
+  private static final Option PORT =
+      Option.value("--port", "N", "Listen on this port: 7171 by default, 0 for any that is free.");
+  private static final Option BIND =
+      Option.value("--bind", "ADDR", "Listen on this address alone, not on all.");
+  private static final Option CONFIG =
+      Option.value("--config", "FILE", "Read this in place of $EGRID_HOME/config.");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        List.of(),
+        List.of(ROOT, PORT, BIND, CONFIG),
+        """
+        The first start writes the site's key, and a token that allows everything, to \
+        $EGRID_HOME (by default ~/.local/state/egrid). Give the token to 'egrid site add' on \
+        each client.
+        Options override the configuration file. The log goes to standard error. Ctrl-C or \
+        SIGTERM stops the server, and clients resume when it is back.
+        """);
+  }
+
+  @Override
+  public int run(Arguments arguments, Context context) throws IOException, InterruptedException {
+    Environment environment = context.environment();
+    Optional<Path> file = arguments.get(CONFIG, environment::path);
+    Config config = file.isPresent() ? Config.read(file.get(), environment) : context.config();
+    Optional<Path> root = root(arguments, config, environment);
+
+    TransferServer.Builder builder =
+        TransferServer.builder().stateDirectory(environment.stateDirectory());
+    root.ifPresent(builder::root);
+    arguments.get(PORT, Units::port).or(() -> config.get(Setting.PORT)).ifPresent(builder::port);
+    arguments
+        .get(BIND, ServeCommand::address)
+        .or(() -> config.check(Setting.BIND, ServeCommand::address))
+        .ifPresent(builder::bind);
+    config.get(Setting.FILE_MODE).ifPresent(builder::fileMode);
+    config.get(Setting.DIRECTORY_MODE).ifPresent(builder::directoryMode);
+    config.get(Setting.CONGESTION_CONTROL).ifPresent(builder::congestionControls);
+    config.get(Setting.MAX_BUFFER).ifPresent(builder::maxBufferBytes);
+
+    Logger log = LoggerFactory.getLogger(ServeCommand.class);
+    CountDownLatch stop = new CountDownLatch(1);
+    context.interruption().onRequest(stop::countDown);
+    try (TransferServer server = builder.build()) {
+      server.start();
+      announce(server.address(), root, context, log);
+      stop.await();
+      log.info("stopping");
+    }
+    return ExitCode.DONE;
+  }
+
+  private static Optional<Path> root(Arguments arguments, Config config, Environment environment) {
+    return arguments
+        .get(ROOT, text -> directory(environment.path(text)))
+        .or(() -> config.check(Setting.ROOT, path -> directory(config.resolve(path))));
+  }
+
+  private static Path directory(Path path) {
+    if (!Files.isDirectory(path)) {
+      throw new IllegalArgumentException(
+          OsText.show(path) + " is not a directory; create it, or name another");
+    }
+    return path;
+  }
+
+  private static InetAddress address(String text) {
+    try {
+      if (text.isEmpty()) {
+        throw new UnknownHostException();
+      }
+      return InetAddress.getByName(text);
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException(
+          OsText.quote(text) + " is not an address or a known name; give one of this host's", e);
+    }
+  }
+
+  private static void announce(
+      InetSocketAddress address, Optional<Path> root, Context context, Logger log) {
+    Path token = context.environment().stateDirectory().resolve("token");
+    InetAddress host = address.getAddress();
+    log.info(
+        "serving {} on port {} of {}; the token for 'egrid site add' is in {}",
+        root.map(OsText::show).orElse("advice only (no --root)"),
+        address.getPort(),
+        host.isAnyLocalAddress() ? "every address" : host.getHostAddress(),
+        OsText.show(token));
+    Console console = context.console();
+    if (console.isJson()) {
+      JsonOutput json = console.json();
+      json.put("address", host.getHostAddress()).put("port", address.getPort());
+      root.ifPresent(path -> json.put("root", OsText.of(Location.of(path))));
+      json.put("token_file", OsText.of(Location.of(token))).finish();
+      console.flush();
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package org.enablegrid.transfer.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/**
+ * A key of the configuration file. To add one, declare it and list it in {@link #ALL}.
+ *
+ * @param parser throws IllegalArgumentException with a clause that names the value and the remedy
+ */
+record Setting<T>(String key, Function<String, T> parser) {
+  /** Complete it with {@link Config#resolve}. */
+  static final Setting<Path> ROOT = new Setting<>("root", OsText::toPath);
+
+  static final Setting<Integer> PORT = new Setting<>("port", Units::port);
+
+  /** Stays text until a server starts, so that no other command waits for a name's look-up. */
+  static final Setting<String> BIND = new Setting<>("bind", text -> text);
+
+  static final Setting<Integer> FILE_MODE = new Setting<>("file-mode", Modes::file);
+  static final Setting<Integer> DIRECTORY_MODE = new Setting<>("directory-mode", Modes::directory);
+  static final Setting<List<String>> CONGESTION_CONTROL =
+      new Setting<>("congestion-control", Setting::congestionControls);
+  static final Setting<Integer> MAX_BUFFER = new Setting<>("max-buffer", Setting::maxBufferBytes);
+
+  static final List<Setting<?>> ALL =
+      List.of(ROOT, PORT, BIND, FILE_MODE, DIRECTORY_MODE, CONGESTION_CONTROL, MAX_BUFFER);
+
+  /** The kernel's TCP_CA_NAME_MAX, less the NUL. */
+  private static final int MAX_CONGESTION_NAME_CHARS = 15;
+
+  private static final int MIN_BUFFER_BYTES = 4096;
+
+  private static List<String> congestionControls(String text) {
+    List<String> names = Assignment.items(text.toLowerCase(Locale.ROOT));
+    if (names.isEmpty() || !names.stream().allMatch(Setting::isCongestionName)) {
+      throw new IllegalArgumentException(
+          OsText.quote(text) + " is not a list of the kernel's names, such as 'bbr, cubic'");
+    }
+    return names;
+  }
+
+  private static boolean isCongestionName(String name) {
+    return name.length() <= MAX_CONGESTION_NAME_CHARS
+        && name.chars().allMatch(c -> c == '_' || (c < 128 && Character.isLetterOrDigit(c)));
+  }
+
+  private static int maxBufferBytes(String text) {
+    int bytes = Units.bufferBytes(text);
+    if (bytes < MIN_BUFFER_BYTES) {
+      throw new IllegalArgumentException(
+          OsText.quote(text) + " is less than 4KiB; give a unit, as in 16MiB");
+    }
+    return bytes;
+  }
+}

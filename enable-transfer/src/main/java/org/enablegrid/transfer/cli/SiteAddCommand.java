@@ -1,0 +1,79 @@
+package org.enablegrid.transfer.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.enablegrid.transfer.model.Site;
+
+/** {@code egrid site add}. */
+final class SiteAddCommand implements Command {
+  private static final Option TOKEN_FILE =
+      Option.value("--token-file", "FILE", "The site's token; - reads standard input. Required.");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        List.of("NAME", "HOST[:PORT][,HOST[:PORT]]"),
+        List.of(TOKEN_FILE),
+        """
+        A server writes its token to a file when it first starts, and logs where. \
+        Several hosts are the stripes of one site. Adding a name again replaces it.
+        """);
+  }
+
+  @Override
+  public int run(Arguments arguments, Context context) throws IOException {
+    String token = readToken(arguments, context);
+    Site site;
+    try {
+      List<String> hosts = Assignment.items(arguments.operands().get(1));
+      site = Site.of(arguments.operands().get(0), hosts, () -> token);
+    } catch (IllegalArgumentException e) {
+      throw UsageException.of(e);
+    }
+    boolean replaced = context.sites().put(site);
+    Console console = context.console();
+    console.print((replaced ? "Replaced site " : "Added site ") + site);
+    if (console.isJson()) {
+      console.json().put("name", site.name()).put("hosts", site.hosts()).put("replaced", replaced);
+    }
+    return ExitCode.DONE;
+  }
+
+  private static String readToken(Arguments arguments, Context context) throws IOException {
+    String source =
+        arguments
+            .get(TOKEN_FILE, text -> text)
+            .filter(text -> !text.isEmpty())
+            .orElseThrow(
+                () ->
+                    new UsageException("site add needs --token-file FILE, with the site's token"));
+    if (refusal(source).isEmpty()) {
+      throw new UsageException("--token-file takes the name of a file, not the token itself");
+    }
+    boolean piped = source.equals("-");
+    List<String> lines =
+        piped
+            ? TextFile.lines(context.console().input())
+            : TextFile.lines(context.environment().path(source));
+    // Mail and terminals fold a long line.
+    String token =
+        lines.stream().filter(line -> !line.startsWith("#")).collect(Collectors.joining());
+    Optional<String> refusal = refusal(token);
+    if (refusal.isPresent()) {
+      throw new UsageException(
+          (piped ? "standard input" : OsText.show(source)) + ": " + refusal.get());
+    }
+    return token;
+  }
+
+  private static Optional<String> refusal(String token) {
+    try {
+      Site.checkToken(token);
+      return Optional.empty();
+    } catch (IllegalArgumentException e) {
+      return Optional.of(Failures.describe(e));
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package org.enablegrid.transfer.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ConfigTest {
+  private static final String CLEAN =
+      """
+      # The data server
+      root = "/data/run #7"  # quoted, for the #
+      port = 7272
+
+      file-mode = 0664
+      congestion-control = bbr, cubic
+      max-buffer = 16MiB
+      """;
+
+  @TempDir Path directory;
+
+  private Config read(byte[] content) throws IOException {
+    return Config.read(
+        Files.write(directory.resolve("config"), content), Run.environment(directory));
+  }
+
+  @Test
+  void readsTheSameHoweverItWasSaved() throws IOException {
+    List<byte[]> forms =
+        List.of(
+            CLEAN.getBytes(UTF_8),
+            CLEAN.getBytes(UTF_16),
+            CLEAN.getBytes(UTF_16LE),
+            ("\uFEFF" + CLEAN.replace("\n", "\r\n")).getBytes(UTF_8),
+            CLEAN.replace('\n', '\r').strip().getBytes(UTF_8),
+            CLEAN.replace(" = ", "=").replace("\n", " \n\t").getBytes(UTF_8),
+            CLEAN.replace(" = ", "\u00A0=\u00A0").getBytes(UTF_8),
+            CLEAN.replace("file-mode", "FILE_MODE").replace("bbr,", "BBR").getBytes(UTF_8),
+            CLEAN.replace("server", "café").getBytes(ISO_8859_1));
+    for (byte[] form : forms) {
+      Config config = read(form);
+
+      assertThat(config.get(Setting.ROOT)).hasValue(Path.of("/data/run #7"));
+      assertThat(config.get(Setting.PORT)).hasValue(7272);
+      assertThat(config.get(Setting.FILE_MODE)).hasValue(0664);
+      assertThat(config.get(Setting.CONGESTION_CONTROL)).hasValue(List.of("bbr", "cubic"));
+      assertThat(config.get(Setting.MAX_BUFFER)).hasValue(16 << 20);
+      assertThat(config.get(Setting.BIND)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      prot = 1                  | unknown key 'prot'; the nearest is 'port'
+      maxbuffer = 1M            | unknown key 'maxbuffer'; the nearest is 'max-buffer'
+      port = 2                  | port has another value on line 1
+      root /data                | expected 'key = value'
+      root =   # none           | root has no value
+      root = "/data             | a value that starts with a quote must end with one
+      file-mode = 0668          | file-mode: '0668' is not a file's mode
+      max-buffer = 16           | max-buffer: '16' is less than 4KiB
+      congestion-control = a/b  | congestion-control: 'a/b' is not a list
+      """)
+  void aMistakeNamesItsFileAndLine(String line, String expected) {
+    assertThatThrownBy(() -> read(("port = 1\r\n\r\n" + line).getBytes(UTF_8)))
+        .isInstanceOf(UsageException.class)
+        .hasMessageStartingWith(directory.resolve("config") + ":3: " + expected);
+  }
+
+  @Test
+  void aPathStartsFromTheFileOrTheUsersHome() throws IOException {
+    Config config = read(new byte[0]);
+
+    assertThat(config.resolve(Path.of("data"))).isEqualTo(directory.resolve("data"));
+    assertThat(config.resolve(Path.of("~/data"))).hasToString("/home/user/data");
+  }
+
+  @Test
+  void anEndlessFileIsRefused() {
+    Run.of(directory, "serve", "--config", "/dev/zero").fails(1, "/dev/zero", "larger than 1 MiB");
+  }
+
+  @Test
+  void theManualListsEveryKey() throws IOException {
+    assertThat(Files.readString(Path.of("../docs/commands.md")))
+        .contains(Setting.ALL.stream().map(setting -> "`" + setting.key() + "`").toList());
+  }
+}
