@@ -126,7 +126,7 @@ final class ControlChannel {
     channel = next;
     connected = true;
     heardAtNanos = System.nanoTime();
-    sendOnce(new FrameWriter(FrameType.RESUME).number(acknowledged).toFrame());
+    sendOnce(new FrameWriter(FrameType.RESUME).number(acknowledged).number(received).toFrame());
     unacknowledged.forEach(this::sendOnce);
   }
 
@@ -175,6 +175,7 @@ final class ControlChannel {
       if (repeats < 0) {
         throw new MalformedFrameException("a resume that leaves frames out");
       }
+      acknowledge(frame.number());
     } else if (frame.type() < FrameType.FIRST_RELIABLE) {
       events.frame(frame);
     } else if (repeats > 0) {

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.remote.block;
 
-import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
@@ -28,7 +27,7 @@ final class DialFailures {
     while (cause.getCause() != null && !(cause instanceof IOException)) {
       cause = cause.getCause();
     }
-    if (isOtherProtocol(cause)) {
+    if (cause instanceof WrongProtocolException) {
       return new TransferException(
           TransferException.Code.INCOMPATIBLE,
           where
@@ -43,15 +42,6 @@ final class DialFailures {
             + reason(cause)
             + "; check the address, the firewall, and that egrid serve runs there",
         cause);
-  }
-
-  /** Each TLS library has its own words for an answer that is not TLS. */
-  private static boolean isOtherProtocol(Throwable cause) {
-    String text = Failures.describe(cause);
-    return cause instanceof NotSslRecordException
-        || cause instanceof WrongProtocolException
-        || text.contains("WRONG_VERSION_NUMBER")
-        || text.contains("plaintext connection");
   }
 
   /** A refusal means that the server is gone, and its sessions with it. */

@@ -1,9 +1,6 @@
 package org.enablegrid.transfer.internal.remote.block;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -12,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.enablegrid.internal.net.Connected;
 import org.enablegrid.internal.net.HostPort;
@@ -44,7 +42,7 @@ final class Dialler {
       Terms terms,
       String description) {}
 
-  private record Attempt(CompletableFuture<Connected> outcome) {}
+  private record Attempt(Opening opening, CompletableFuture<Connected> outcome) {}
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final long REDIAL_NANOS = 250_000_000;
@@ -91,9 +89,11 @@ final class Dialler {
 
   /** Connects, and meanwhile gets the token and readies TLS. */
   void start() {
-    CompletableFuture<Connected> first =
-        dialling.network.connect(host, CONNECT_TIMEOUT, new Unjoined());
-    track(first, this::firstConnected, this::giveUp);
+    Opening opening = new Opening(true);
+    track(
+        new Attempt(opening, dialling.network.connect(host, CONNECT_TIMEOUT, opening)),
+        this::firstConnected,
+        this::giveUp);
     dialling.blocking.run(
         loop,
         () -> {
@@ -109,9 +109,9 @@ final class Dialler {
     return route;
   }
 
-  private void firstConnected(Connected connected) {
+  private void firstConnected(Connected connected, Opening opening) {
     Channel channel = connected.channel();
-    secure(channel, Hello.CONTROL, this::giveUp);
+    secure(channel, opening, Hello.CONTROL, this::giveUp);
     InetSocketAddress local = (InetSocketAddress) channel.localAddress();
     InetSocketAddress remote = (InetSocketAddress) channel.remoteAddress();
     TcpInfo tcp = SocketTuner.tcpInfo(channel);
@@ -138,19 +138,15 @@ final class Dialler {
   }
 
   /** Shakes hands, says hello, and gives the connection to the session. */
-  private void secure(Channel channel, int streamId, Consumer<Throwable> failed) {
+  private void secure(Channel channel, Opening opening, int streamId, Consumer<Throwable> failed) {
     credential.thenAcceptAsync(
         mine -> {
-          SslHandler tls = mine.tls().newHandler(channel.alloc(), host, Listener.BLOCK_ALPN);
-          tls.setHandshakeTimeoutMillis(CONNECT_TIMEOUT.toMillis());
-          channel.pipeline().addFirst(tls);
-          tls.handshakeFuture()
-              .addListener(
-                  handshake -> {
-                    if (!handshake.isSuccess()) {
-                      loop.execute(() -> failed.accept(handshake.cause()));
-                    } else if (!Listener.BLOCK_ALPN.equals(tls.applicationProtocol())) {
-                      loop.execute(() -> failed.accept(new DialFailures.WrongProtocolException()));
+          opening
+              .secure(channel, mine.tls(), host, CONNECT_TIMEOUT)
+              .whenComplete(
+                  (done, cause) -> {
+                    if (cause != null) {
+                      loop.execute(() -> failed.accept(cause));
                     } else {
                       route.thenAcceptAsync(
                           known -> greet(channel, streamId, known, mine.token(), failed),
@@ -198,20 +194,22 @@ final class Dialler {
       openStreams++;
       int id = ++lastStreamId;
       track(
-          dialAgain(),
-          connected -> streamConnected(connected.channel(), id),
+          dialAgain(route.join().terms.encrypted()),
+          (connected, opening) -> streamConnected(connected.channel(), opening, id),
           cause -> streamEnded(cause, true));
     }
   }
 
-  private CompletableFuture<Connected> dialAgain() {
+  private Attempt dialAgain(boolean encrypted) {
     Route known = route.join();
     Buffers buffers = Buffers.of(known.terms, known.terms.kernel());
-    return dialling.network.connect(
-        known.remote, CONNECT_TIMEOUT, buffers::applyTo, new Unjoined());
+    Opening opening = new Opening(encrypted);
+    return new Attempt(
+        opening,
+        dialling.network.connect(known.remote, CONNECT_TIMEOUT, buffers::applyTo, opening));
   }
 
-  private void streamConnected(Channel channel, int id) {
+  private void streamConnected(Channel channel, Opening opening, int id) {
     long connectedAtNanos = System.nanoTime();
     channel
         .closeFuture()
@@ -223,7 +221,7 @@ final class Dialler {
                             "closed", System.nanoTime() - connectedAtNanos < REDIAL_NANOS)));
     Route known = route.join();
     if (known.terms.encrypted()) {
-      secure(channel, id, cause -> Connections.abort(channel));
+      secure(channel, opening, id, cause -> Connections.abort(channel));
     } else {
       channel
           .eventLoop()
@@ -270,8 +268,9 @@ final class Dialler {
   private void redialControl() {
     if (!closed) {
       track(
-          dialAgain(),
-          connected -> secure(connected.channel(), Hello.CONTROL, this::redialFailed),
+          dialAgain(true),
+          (connected, opening) ->
+              secure(connected.channel(), opening, Hello.CONTROL, this::redialFailed),
           this::redialFailed);
     }
   }
@@ -287,10 +286,9 @@ final class Dialler {
 
   /** Keeps an attempt, and then its connection, where {@link #close} finds it. */
   private void track(
-      CompletableFuture<Connected> outcome, Consumer<Connected> done, Consumer<Throwable> failed) {
-    Attempt attempt = new Attempt(outcome);
+      Attempt attempt, BiConsumer<Connected, Opening> done, Consumer<Throwable> failed) {
     attempts.add(attempt);
-    outcome.whenComplete(
+    attempt.outcome.whenComplete(
         (connected, cause) ->
             loop.execute(
                 () -> {
@@ -302,7 +300,7 @@ final class Dialler {
                         .channel()
                         .closeFuture()
                         .addListener(gone -> loop.execute(() -> attempts.remove(attempt)));
-                    done.accept(connected);
+                    done.accept(connected, attempt.opening);
                   }
                 }));
   }
@@ -322,18 +320,6 @@ final class Dialler {
     for (Attempt attempt : List.copyOf(attempts)) {
       attempt.outcome.cancel(false);
       attempt.outcome.thenAccept(connected -> Connections.abort(connected.channel()));
-    }
-  }
-
-  /** Closes a connection that fails before the session has a handler on it. */
-  private static final class Unjoined extends ChannelInboundHandlerAdapter {
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      if (context.pipeline().last().equals(this)) {
-        context.close();
-      } else {
-        context.fireExceptionCaught(cause);
-      }
     }
   }
 }
