@@ -44,15 +44,15 @@ record CopyReport(
       line.append(" in " + Format.duration(totals.elapsed()));
       line.append(" at " + Format.byteRate(bytesPerSecond()));
       line.append(" (" + Format.bitRate(8 * bytesPerSecond()) + ")");
-    } else if (upToDate > 0 && upToDate == totals.filesFound()) {
-      return Format.count(upToDate, "file") + " already up to date";
+      if (totals.bytesResumed() > 0) {
+        line.append(", " + Format.bytes(totals.bytesResumed()) + " resumed");
+      }
+      appendCount(line, upToDate, "already up to date");
+    } else if (upToDate > 0) {
+      line.append(Format.count(upToDate, "file") + " already up to date");
     } else {
       line.append(totals.filesFound() == 0 ? "No files to copy" : "Copied no files");
     }
-    if (totals.bytesResumed() > 0) {
-      line.append(", " + Format.bytes(totals.bytesResumed()) + " resumed");
-    }
-    appendCount(line, upToDate, "already up to date");
     appendCount(line, kept, "existing kept");
     appendCount(line, special, "special skipped");
     appendCount(line, totals.filesFailed(), "failed");

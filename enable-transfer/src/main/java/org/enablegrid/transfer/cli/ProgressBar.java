@@ -24,7 +24,9 @@ final class ProgressBar {
     double rate = updateRate(progress);
     String done = Format.bytes(progress.bytesDone());
     String speed = Format.byteRate(rate);
-    if (!progress.listed()) {
+    if (!progress.listed() && progress.filesFound() == 0) {
+      return "Starting...";
+    } else if (!progress.listed()) {
       String found = Format.count(progress.filesFound(), "file");
       return done
           + " of "

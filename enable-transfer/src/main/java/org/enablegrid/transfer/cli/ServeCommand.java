@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -68,6 +69,10 @@ final class ServeCommand implements Command {
       announce(server.address(), root, context, log);
       stop.await();
       log.info("stopping");
+    } catch (FileSystemException e) {
+      throw new IOException(
+          Failures.describe(e) + "; a server must be able to write $EGRID_HOME and read its root",
+          e);
     }
     return ExitCode.DONE;
   }
