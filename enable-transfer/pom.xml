@@ -30,11 +30,6 @@
     </dependency>
     <!-- What enable-core leaves optional and a server needs. -->
     <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>com.nimbusds</groupId>
       <artifactId>nimbus-jose-jwt</artifactId>
       <optional>true</optional>
