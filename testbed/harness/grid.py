@@ -24,6 +24,7 @@ class Run:
 
     def __init__(self, command: list[str], env: dict[str, str], log: Path) -> None:
         self.log = log
+        self.started_at = time.monotonic()
         with log.open("w") as output:
             self.process = subprocess.Popen(
                 command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
