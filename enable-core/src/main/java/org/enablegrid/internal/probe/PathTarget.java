@@ -50,7 +50,7 @@ public record PathTarget(
   }
 
   /** Runs a test with the Enable server on the target, or throws if there is none. */
-  static Measurement testWithPeer(Probe.Target target, boolean stream)
+  static Measurement testWithPeer(Probe.Target target, Direction direction, boolean stream)
       throws IOException, InterruptedException {
     if (target.port().isEmpty() || !(target instanceof PathTarget own)) {
       throw new IOException("the host is not known to run an Enable server");
@@ -59,7 +59,7 @@ public record PathTarget(
     return PeerTest.dial(
         own.network,
         server,
-        new PeerTest.Request(own.direction(), stream, own.patient),
+        new PeerTest.Request(direction, stream, own.patient),
         own.allowanceBytes,
         own::spend);
   }

@@ -14,6 +14,6 @@ public final class ThroughputProbe implements Probe {
 
   @Override
   public Measurement run(Target target) throws IOException, InterruptedException {
-    return PathTarget.testWithPeer(target, true);
+    return PathTarget.testWithPeer(target, target.direction(), true);
   }
 }

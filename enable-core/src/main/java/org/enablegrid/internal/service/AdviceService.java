@@ -91,7 +91,9 @@ public final class AdviceService implements AutoCloseable {
       archive.open(stateDirectory, table::add, hosts::restore);
     }
     hosts.sendFrom(address);
-    listener.route(RpcClient.PATH, new RpcEndpoint(this, listener.tokens()));
+    RpcEndpoint rpc = new RpcEndpoint(this, listener.tokens());
+    chores.execute(() -> attempt(rpc::warmUp));
+    listener.route(RpcClient.PATH, rpc);
     listener.onPrefix(ProbeLink.MAGIC, probeEndpoint);
   }
 
@@ -195,17 +197,15 @@ public final class AdviceService implements AutoCloseable {
   }
 
   private void repeat(Duration period, Chore chore) {
-    chores.scheduleWithFixedDelay(
-        () -> {
-          try {
-            chore.run();
-          } catch (IOException | RuntimeException e) {
-            LOG.warn("Housekeeping failed: {}", e.toString());
-          }
-        },
-        0,
-        period.toMillis(),
-        TimeUnit.MILLISECONDS);
+    chores.scheduleWithFixedDelay(() -> attempt(chore), 0, period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private static void attempt(Chore chore) {
+    try {
+      chore.run();
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Housekeeping failed: {}", e.toString());
+    }
   }
 
   @Override

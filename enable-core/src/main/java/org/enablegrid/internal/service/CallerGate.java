@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides whether a caller may make this server send probes. Thread-safe and bounded. */
 final class CallerGate {
   private static final int MAX_CALLERS = 10_000;
-  private static final double TESTS_AT_ONCE = 8;
+  private static final double TESTS_AT_ONCE = 16;
   private static final double TESTS_PER_SECOND = 0.1;
 
   /** A probe connection is in the clear, so it leans on a token shown in TLS just before. */

@@ -65,6 +65,11 @@ final class RpcEndpoint implements HttpRoute {
     this.tokens = tokens;
   }
 
+  /** Loads the XML machinery, which would otherwise hold up the first caller and its loop. */
+  void warmUp() throws RpcFault {
+    xml.readCall(xml.writeCall(new XmlRpc.Call("", List.of(SampleCodec.encode(service.adviser().kernel())))));
+  }
+
   @Override
   public CompletionStage<HttpReply> answer(HttpCall http) {
     if (!http.method().equals("POST")) {

@@ -1,50 +1,52 @@
 package org.enablegrid.internal.train;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** One step of the probe protocol: a type and two numbers, 17 bytes, big-endian. */
-record Message(Type type, long first, long second) {
-  static final int BYTES = 17;
+/** One step of the probe protocol: a type and three numbers, big-endian. */
+@SuppressWarnings("EnumOrdinal")
+record Message(Type type, long first, long second, long third) {
+  static final int BYTES = 1 + 3 * Long.BYTES;
 
   /** The order of the constants is the wire format. */
   enum Type {
     /** Opens a test: the version, and {@link PeerTest.Request} as flags. */
     HELLO,
-    /** Accepts it: how many bytes it may move. */
+    /** Accepts it, unless the first train does: how many bytes it may move. */
     GO,
     /** Declines it for now. */
     BUSY,
     /** Declines it for good: the version that the server speaks. */
     REFUSED,
-    /** The receiver asks for a train: its bytes. */
-    SEND_TRAIN,
-    /** Leads a train: the sender's pacing rate in bit/s, 0 if unknown, -1 if it cannot burst. */
+    /** Leads a train: how many bytes follow. */
     TRAIN,
+    /** Answers a train, so that its last acknowledgement is not held back. */
+    GOT,
     /** The receiver asks for a stream. */
     SEND_STREAM,
-    /** The receiver ends the test: the RTT in nanoseconds and the rate in bit/s, or 0. */
+    /** Ends the test: the RTT in nanoseconds, the rate in bit/s, and the trains' outcome. */
     RESULT
   }
 
-  static Message read(ByteBuffer bytes) throws IOException {
-    int type = bytes.get();
-    if (type < 0 || type >= Type.values().length) {
-      throw new IOException("the peer does not speak Enable's probe protocol");
-    }
-    return new Message(Type.values()[type], bytes.getLong(), bytes.getLong());
+  static Message of(Type type, long first) {
+    return new Message(type, first, 0, 0);
   }
 
-  @SuppressWarnings("EnumOrdinal")
-  ByteBuf toBytes() {
-    return Unpooled.wrappedBuffer(
-        ByteBuffer.allocate(BYTES)
-            .put((byte) type.ordinal())
-            .putLong(first)
-            .putLong(second)
-            .array());
+  static Message of(Trains.Result result) {
+    return new Message(Type.RESULT, result.rttNanos(), result.bitsPerSecond(), result.outcome().ordinal());
+  }
+
+  static Message read(ByteBuffer bytes) throws IOException {
+    return new Message(constant(Type.values(), bytes.get()), bytes.getLong(), bytes.getLong(), bytes.getLong());
+  }
+
+  ByteBuf writeTo(ByteBuf bytes) {
+    return bytes.writeByte(type.ordinal()).writeLong(first).writeLong(second).writeLong(third);
+  }
+
+  Trains.Result toResult() throws IOException {
+    return new Trains.Result(constant(Trains.Outcome.values(), expect(Type.RESULT).third), first, second);
   }
 
   Message expect(Type expected) throws IOException {
@@ -52,5 +54,12 @@ record Message(Type type, long first, long second) {
       throw new IOException("the peer sent " + type + " instead of " + expected);
     }
     return this;
+  }
+
+  private static <E> E constant(E[] constants, long index) throws IOException {
+    if (index < 0 || index >= constants.length) {
+      throw new IOException("the peer does not speak Enable's probe protocol");
+    }
+    return constants[(int) index];
   }
 }

@@ -5,6 +5,6 @@ import java.io.IOException;
 /** The peer is running another test. Nothing was learnt of the path, so try again later. */
 public final class PeerBusyException extends IOException {
   PeerBusyException() {
-    super("the Enable server is busy with another test");
+    super("the Enable server is busy, or has been asked for too many tests; try again in a minute");
   }
 }

@@ -5,12 +5,10 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.enablegrid.internal.net.Connected;
-import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
-import org.enablegrid.internal.net.SocketTuner;
-import org.enablegrid.internal.net.WindowPlan;
 import org.enablegrid.internal.util.Futures;
 import org.enablegrid.model.Direction;
 import org.enablegrid.model.Measurement;
@@ -26,8 +24,12 @@ public final class PeerTest {
   public static final String TRAINS = "bottleneck";
   public static final String STREAM = "throughput";
 
+  static final long MAX_TRAINS_BYTES = 12 << 20;
+
   private static final int VERSION = 1;
-  private static final long MAX_TRAINS_BYTES = 8 << 20;
+
+  /** For a stream's rounds, where nothing better is known. */
+  private static final long ASSUMED_RTT_NANOS = 100_000_000;
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
 
   /**
@@ -59,7 +61,7 @@ public final class PeerTest {
             Futures.await(
                 network.connect(server, CONNECT_LIMIT, channel -> prepare(channel, request), link));
         connected.channel().write(Unpooled.copyInt(ProbeLink.MAGIC));
-        link.send(new Message(Message.Type.HELLO, VERSION, request.flags()));
+        link.send(new Message(Message.Type.HELLO, VERSION, request.flags(), 0));
         Message answer = link.receive();
         if (answer.type() == Message.Type.BUSY) {
           throw new PeerBusyException();
@@ -73,12 +75,25 @@ public final class PeerTest {
                       + ", not "
                       + VERSION);
         }
+        if (!request.stream() && request.direction() == Direction.RECEIVE) {
+          return answer.toResult().toMeasurement();
+        }
         long allowed = Math.min(allowanceBytes, answer.expect(Message.Type.GO).first());
         return run(link, request, request.direction(), allowed, connected.connectNanos());
       } finally {
         spent.accept(link.movedBytes());
       }
     }
+  }
+
+  /** Returns whether a result is empty only by bad luck. */
+  public static boolean isWorthRepeating(Measurement result) {
+    return result.note().equals(Trains.Outcome.LOSS.note());
+  }
+
+  /** Returns whether a result is empty because of the sender, so that the other way may work. */
+  public static boolean blamesSender(Measurement result) {
+    return result.note().equals(Trains.Outcome.UNTIMED.note());
   }
 
   /** Reads what a caller wants. One of another version is told ours, and this throws. */
@@ -96,58 +111,38 @@ public final class PeerTest {
 
   /** Turns a caller away, for now or for good. */
   public static void decline(ProbeLink link, boolean forNow) {
-    link.send(new Message(forNow ? Message.Type.BUSY : Message.Type.REFUSED, VERSION, 0));
+    link.send(Message.of(forNow ? Message.Type.BUSY : Message.Type.REFUSED, VERSION));
   }
 
   /** Runs the test that a caller asked for. */
   public static Measurement accept(ProbeLink link, Request request, long allowanceBytes)
       throws IOException, InterruptedException {
+    // Trains need an idle connection, so a caller that is to receive them gets no other answer.
+    if (request.stream() || request.direction() == Direction.SEND) {
     prepare(link.channel(), request);
-    link.send(new Message(Message.Type.GO, allowanceBytes, 0));
-    return run(link, request, request.direction().reversed(), allowanceBytes, TIME_LIMIT.toNanos());
+    
+      link.send(Message.of(Message.Type.GO, allowanceBytes));
+    }
+    return run(link, request, request.direction().reversed(), allowanceBytes, ASSUMED_RTT_NANOS);
   }
 
   private static void prepare(Channel channel, Request request) {
     if (request.stream()) {
-      KernelLimits kernel = KernelLimits.ofThisHost();
-      SocketTuner.setReceiveBuffer(channel, WindowPlan.bestReceiveRequestBytes(kernel));
-      SocketTuner.setSendBuffer(channel, WindowPlan.bestSendRequestBytes(kernel));
+      TimedStream.prepare(channel);
     } else {
-      ProbeLink.widen(channel);
+      Trains.prepare(channel);
     }
   }
 
-  private static Measurement run(
-      ProbeLink link, Request request, Direction direction, long allowanceBytes, long rttNanos)
-      throws IOException, InterruptedException {
-    boolean stream = request.stream();
-    long allowed = stream ? allowanceBytes : Math.min(MAX_TRAINS_BYTES, allowanceBytes);
-    Message result =
-        direction == Direction.SEND
-            ? Sender.run(link, stream, allowed)
-            : Receiver.run(link, stream, allowed, rttNanos);
-    Measurement.Builder measured = Measurement.builder(stream ? STREAM : TRAINS);
-    long rtt = Math.min(result.first(), Trains.minRttNanos(link.channel()));
-    if (rtt > 0 && rtt < TIME_LIMIT.toNanos()) {
-      measured.rtt(Duration.ofNanos(rtt));
+  private static Measurement run(ProbeLink link, Request request, Direction direction, long allowanceBytes, long rttNanos) throws IOException, InterruptedException {
+    if (request.stream()) {
+      return direction == Direction.SEND ? TimedStream.send(link, allowanceBytes) : TimedStream.receive(link, allowanceBytes, rttNanos);
     }
-    if (result.second() <= 0) {
-      return measured
-          .note(stream ? "no data arrived" : "the sender paces its packets, which hides the link")
-          .build();
+    if (direction == Direction.RECEIVE) {
+      return link.receive().toResult().toMeasurement();
     }
-    if (stream) {
-      boolean cut = link.movedBytes() >= allowed;
-      return measured
-          .throughputBitsPerSecond(result.second())
-          .streams(1)
-          .note(
-              cut ? "cut short by the cap on probe traffic" : "one stream, timed after slow start")
-          .build();
-    }
-    return measured
-        .bottleneckBitsPerSecond(result.second())
-        .note("packet trains between two Enable hosts")
-        .build();
+    Trains.Result result = Trains.send(link.channel(), link::sendTrain, Math.min(MAX_TRAINS_BYTES, allowanceBytes));
+    link.send(Message.of(result)).await(link.remainingNanos(), TimeUnit.NANOSECONDS);
+    return result.toMeasurement();
   }
 }

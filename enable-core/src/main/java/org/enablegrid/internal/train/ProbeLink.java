@@ -3,36 +3,34 @@ package org.enablegrid.internal.train;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.FixedRecvByteBufAllocator;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.TimeUnit;
-import org.enablegrid.internal.net.SocketTuner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A probe's connection. The event loop stamps what arrives; one other thread drives the test with
- * blocking calls, and is not woken in the middle of a train.
+ * A probe's connection. The event loop swallows trains and streams; one other thread drives the
+ * test with blocking calls.
  */
 public final class ProbeLink extends ChannelInboundHandlerAdapter implements AutoCloseable {
   /** Opens a probe connection on the server's port. */
   public static final int MAGIC = 0xE6505231;
 
-  private static final int READ_BYTES = 256 * 1024;
-  private static final int SOCKET_BUFFER_BYTES = 2 * TrainGauge.MAX_TRAIN_BYTES;
+  private static final int MAX_UNREAD_MESSAGES = 4;
 
-  private final ByteBuffer messages = ByteBuffer.allocate(4 * Message.BYTES);
+  private final ByteBuffer partial = ByteBuffer.allocate(Message.BYTES);
+  private final Queue<Message> messages = new ArrayDeque<>();
   private final long deadlineNanos;
   private @Nullable Channel channel;
-  private Arrivals arrivals = new Arrivals();
-  private int leaderBytesDue;
   private long payloadBytesDue;
-  private long payloadBytes;
-  private long leaderNanos;
   private long movedBytes;
   private boolean ended;
 
@@ -41,59 +39,48 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
     deadlineNanos = System.nanoTime() + limit.toNanos();
   }
 
-  /** Widens the windows of hosts that autotune to less than a train. */
-  public static void widen(Channel channel) {
-    SocketTuner.setReceiveBuffer(channel, SOCKET_BUFFER_BYTES);
-    SocketTuner.setSendBuffer(channel, SOCKET_BUFFER_BYTES);
-  }
-
   @Override
   public synchronized void handlerAdded(ChannelHandlerContext context) {
     channel = context.channel();
-    channel.config().setRecvByteBufAllocator(new FixedRecvByteBufAllocator(READ_BYTES));
   }
 
   @Override
-  public void channelRead(ChannelHandlerContext context, Object message) {
-    long now = System.nanoTime();
+  public synchronized void channelRead(ChannelHandlerContext context, Object message) throws IOException {
     ByteBuf bytes = (ByteBuf) message;
     try {
-      if (!take(bytes, now)) {
-        context.close();
+      while (bytes.isReadable()) {
+        if (payloadBytesDue > 0) {
+          swallow(bytes);
+        } else if (!partial.put(bytes.readByte()).hasRemaining()) {
+          take(Message.read(partial.flip()));
+          partial.clear();
+        }
       }
     } finally {
       bytes.release();
     }
   }
 
-  private synchronized boolean take(ByteBuf bytes, long now) {
-    int leader = Math.min(leaderBytesDue, bytes.readableBytes());
-    int payload = (int) Math.min(payloadBytesDue, bytes.readableBytes() - leader);
-    if (bytes.readableBytes() - payload > messages.remaining()) {
-      return false;
-    }
-    if (leader > 0) {
-      leaderNanos = now;
-      leaderBytesDue -= leader;
-      keep(bytes, leader);
-    }
-    if (payload > 0) {
-      bytes.skipBytes(payload);
-      payloadBytesDue -= payload;
-      payloadBytes += payload;
-      movedBytes += payload;
-      arrivals.add(now, payloadBytes);
-    }
-    keep(bytes, bytes.readableBytes());
+  private void swallow(ByteBuf bytes) {
+    int count = (int) Math.min(payloadBytesDue, bytes.readableBytes());
+    bytes.skipBytes(count);
+    movedBytes += count;
+    payloadBytesDue -= count;
     if (payloadBytesDue == 0) {
-      notifyAll();
+      send(Message.of(Message.Type.GOT, 0));
     }
-    return true;
   }
 
-  private void keep(ByteBuf bytes, int count) {
-    for (int i = 0; i < count; i++) {
-      messages.put(bytes.readByte());
+  private void take(Message message) throws IOException {
+    boolean isTrain = message.type() == Message.Type.TRAIN;
+    if (messages.size() == MAX_UNREAD_MESSAGES || (isTrain && (message.first() > TrainGauge.MAX_TRAIN_BYTES || movedBytes > PeerTest.MAX_TRAINS_BYTES))) {
+      throw new IOException("the peer sent more than the probe protocol allows");
+    }
+    if (isTrain) {
+      payloadBytesDue = message.first();
+    } else {
+      messages.add(message);
+      notifyAll();
     }
   }
 
@@ -112,44 +99,36 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
     return requireNonNull(channel);
   }
 
-  void send(Message message) {
-    channel().writeAndFlush(message.toBytes());
+  ChannelFuture send(Message message) {
+    return channel().writeAndFlush(message.writeTo(Unpooled.buffer(Message.BYTES)));
   }
 
-  /** Waits for the next message, and for the train that it leads. */
+  /** Sends a train, its leading message included, and waits for the answer. */
+  void sendTrain(int bytes) throws IOException, InterruptedException {
+    countSent(bytes);
+    int payload = bytes - Message.BYTES;
+    channel().writeAndFlush(Message.of(Message.Type.TRAIN, payload).writeTo(channel().alloc().directBuffer(bytes)).writeZero(payload));
+    receive().expect(Message.Type.GOT);
+  }
+
+  /** Waits for the next message that does not lead a train. */
   synchronized Message receive() throws IOException, InterruptedException {
-    while (messages.position() < Message.BYTES || payloadBytesDue > 0) {
+    while (messages.isEmpty()) {
       if (ended || remainingNanos() <= 0) {
-        throw new IOException(
-            ended ? "the peer closed the probe connection" : "the probe timed out");
+        throw new IOException(ended ? "the peer closed the probe connection" : "the probe timed out");
       }
       TimeUnit.NANOSECONDS.timedWait(this, remainingNanos());
     }
-    Message message = Message.read(messages.flip());
-    messages.compact();
-    return message;
+    return messages.remove();
   }
 
   synchronized boolean hasMessage() {
-    return messages.position() >= Message.BYTES;
-  }
-
-  /** Prepares to time a leading message and then this many bytes. */
-  synchronized Arrivals expectTrain(int bytes) {
-    leaderBytesDue = Message.BYTES;
-    payloadBytesDue = bytes;
-    payloadBytes = 0;
-    arrivals = new Arrivals();
-    return arrivals;
+    return !messages.isEmpty();
   }
 
   /** Counts all that arrives from now on as payload. */
   synchronized void expectStream() {
     payloadBytesDue = Long.MAX_VALUE;
-  }
-
-  synchronized long leaderNanos() {
-    return leaderNanos;
   }
 
   synchronized void countSent(long bytes) {

@@ -1,108 +1,130 @@
 package org.enablegrid.internal.train;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
- * Chooses train lengths and turns their arrivals into a bottleneck. Pure; not thread-safe.
+ * Chooses the lengths of packet trains, and turns their round trips into a bottleneck. Pure; not
+ * thread-safe.
  *
- * <p>Packets sent back to back leave the narrowest link spaced at its rate. Trains double, as TCP's
- * window does, until one occupies that link for 2 ms: long enough to time in user space, and short
- * enough for a shallow queue. That is 7 packets at 45 Mbit/s and 166 at 1 Gbit/s. Because a train
- * needs no more window than that, small socket buffers do not matter.
+ * <p>The last packet of a burst is acknowledged one RTT after it was sent, plus the time that the
+ * whole burst occupies the narrowest link. Trains grow with TCP's window until that excess nears 2
+ * ms: long enough to time, and short enough for a shallow queue. That is 6 packets at 45 Mbit/s and
+ * 150 at 1 Gbit/s, so small socket buffers do not matter, nor does it matter how offload lumps the
+ * packets together.
+ *
+ * <p>The excess counts only if it grows in proportion to the train. Other traffic's queue, or a
+ * sender that paces, adds a delay that does not; trains then keep growing until they swamp it, or
+ * the bottleneck stays unknown.
  */
-public final class TrainGauge {
-  /** No request may exceed this. It lasts 2 ms at 4 Gbit/s. */
-  static final int MAX_TRAIN_BYTES = 1 << 20;
+final class TrainGauge {
+  /** It lasts 1.8 ms at 9 Gbit/s. */
+  static final int MAX_TRAIN_BYTES = 2 << 20;
 
-  private static final double TRAIN_SECONDS = 0.002;
-
-  /** Fits TCP's initial window of ten, with the message that leads a train. */
-  private static final int FIRST_SEGMENTS = 8;
-
-  private static final int MIN_SEGMENTS = 5;
+  private static final int FIRST_SEGMENTS = 2;
   private static final int HEADER_BYTES = 52;
-  private static final int AGREEING_TRAINS = 4;
   private static final int MAX_TRAINS = 16;
-  private static final double AGREEMENT = 0.04;
+  private static final int CONFIRMING_TRAINS = 3;
+  private static final double AIMED_MILLIS = 1.8;
+  private static final double CLEAR_MILLIS = 1;
 
-  /** Trains shorter than this share of the longest are too coarse to count. */
-  private static final double COMPARABLE_LENGTH = 0.4;
+  /** The least that is trusted where the window allows no longer train. */
+  private static final double FAINT_MILLIS = 0.3;
+
+  /** An excess beyond this could be a queue that happened to double, so it needs two witnesses. */
+  private static final double SUSPICIOUS_MILLIS = 3;
+
+  /** How much an idle host's wake-up adds to a round trip. */
+  private static final double NOISE_MILLIS = 0.3;
+
+  private static final double MIN_GROWTH = 1.7;
+
+  private record Train(int segments, double roundTripMillis) {}
 
   private final int segmentBytes;
-  private final List<Arrivals.Flight> flights = new ArrayList<>();
-  private int segments = FIRST_SEGMENTS;
-  private long longestFlightBytes;
-  private int trains;
-  private boolean growing = true;
+  private final List<Train> trains = new ArrayList<>();
+  private double minRttMillis;
+  private int segments;
+  private int sent;
+  private int confirmations;
+  private boolean outOfRoom;
 
-  public TrainGauge(int segmentBytes) {
+  TrainGauge(int segmentBytes) {
     this.segmentBytes = segmentBytes;
   }
 
-  public int nextBytes() {
-    return segments * segmentBytes;
+  /** Returns the next train's segments, given the room in TCP's windows; 0 if none is needed. */
+  int next(int roomSegments) {
+    int room = Math.min(roomSegments, MAX_TRAIN_BYTES / segmentBytes);
+    boolean known = segmentsPerMilli(CLEAR_MILLIS) > 0;
+    int grown = known ? segments : (int) (segments * MIN_GROWTH) + 1;
+    // Even, since a receiver may sit on an odd last segment while it waits for a second.
+    int next = Math.min(room, sent == 0 ? FIRST_SEGMENTS : Math.max(aimedSegments(), grown)) & ~1;
+    outOfRoom = !known && next < 1.2 * segments;
+    confirmations += known || outOfRoom ? 1 : 0;
+    if (sent++ >= MAX_TRAINS || confirmations > CONFIRMING_TRAINS || next < FIRST_SEGMENTS) {
+      return 0;
+    }
+    segments = next;
+    return next;
+  }
+
+  /** Takes in the time from the latest train's first packet to its last acknowledgement. */
+  void add(double roundTripMillis, double minRttMillis) {
+    this.minRttMillis = minRttMillis;
+    trains.add(new Train(segments, roundTripMillis));
+  }
+
+  /** Returns the bottleneck with packet headers, or 0 if the trains did not show it. */
+  long bitsPerSecond() {
+    double rate = segmentsPerMilli(CLEAR_MILLIS);
+    return Math.round((rate == 0 && outOfRoom ? segmentsPerMilli(FAINT_MILLIS) : rate) * (segmentBytes + HEADER_BYTES) * 8000);
+  }
+
+  private int aimedSegments() {
+    double fastest = 0;
+    for (Train train : trains) {
+      fastest = Math.max(fastest, train.segments() / (excess(train) + NOISE_MILLIS / 3));
+    }
+    return (int) Math.min(MAX_TRAIN_BYTES, fastest * AIMED_MILLIS);
   }
 
   /**
-   * Takes in the train that {@link #nextBytes} asked for.
-   *
-   * @param pacingBitsPerSecond the rate that a pacing queue at the sender would impose, or 0
+   * Returns the median rate of the long trains that shorter ones bear out, or 0. A train's own
+   * ratio errs with the least RTT, and its slope from a shorter one errs with that one's noise, so
+   * both count.
    */
-  public void add(Arrivals arrivals, long rttNanos, long pacingBitsPerSecond) {
-    trains++;
-    Arrivals.Flight flight = arrivals.firstFlight(rttNanos);
-    double paceRatio =
-        flight == null ? 0 : flight.bitsPerSecond() / Math.max(1, pacingBitsPerSecond);
-    // A train that came at the sender's pace shows the sender, not the link.
-    boolean paced = paceRatio > 0.75 && paceRatio < 1.3;
-    if (flight != null) {
-      longestFlightBytes = Math.max(longestFlightBytes, flight.bytes());
-      if (!paced) {
-        flights.add(flight);
+  private double segmentsPerMilli(double minExcessMillis) {
+    List<Double> rates = new ArrayList<>();
+    for (Train longer : trains) {
+      List<Train> witnesses = trains.stream().filter(shorter -> bearsOut(shorter, longer) && excess(longer) - excess(shorter) >= minExcessMillis / 2).toList();
+      long lengths = witnesses.stream().map(Train::segments).distinct().count();
+      if (excess(longer) >= minExcessMillis && lengths >= (excess(longer) > SUSPICIOUS_MILLIS ? 2 : 1) && trains.stream().noneMatch(other -> outruns(other, longer))) {
+        double slope = median(witnesses.stream().map(shorter -> (longer.segments() - shorter.segments()) / (excess(longer) - excess(shorter))).toList());
+        rates.add((slope + longer.segments() / excess(longer)) / 2);
       }
     }
-    double recent = 0;
-    for (Arrivals.Flight earlier :
-        flights.subList(Math.max(0, flights.size() - 2), flights.size())) {
-      recent = Math.max(recent, earlier.bitsPerSecond());
-    }
-    double fitting =
-        paced || recent == 0 ? Double.MAX_VALUE : recent * TRAIN_SECONDS / 8 / segmentBytes;
-    int longest = Math.min(2 * segments, MAX_TRAIN_BYTES / segmentBytes);
-    int next = (int) Math.max(MIN_SEGMENTS, Math.min(fitting, longest));
-    growing = next > 1.5 * segments;
-    segments = next;
+    return rates.isEmpty() ? 0 : median(rates);
   }
 
-  /** Returns whether more trains would add nothing. */
-  public boolean isDone() {
-    double[] rates = comparableRates();
-    long agreeing =
-        Arrays.stream(rates)
-            .filter(rate -> Math.abs(rate / median(rates) - 1) <= AGREEMENT)
-            .count();
-    return trains >= MAX_TRAINS || (!growing && agreeing >= AGREEING_TRAINS);
+  private static double median(List<Double> values) {
+    return values.stream().sorted().toList().get(values.size() / 2);
   }
 
-  /** Returns the bottleneck with packet headers, or 0 if no train showed it. */
-  public long bitsPerSecond() {
-    double[] rates = comparableRates();
-    return rates.length == 0
-        ? 0
-        : Math.round(median(rates) * (segmentBytes + HEADER_BYTES) / segmentBytes);
+  private boolean bearsOut(Train shorter, Train longer) {
+    return shorter.segments() <= 0.7 * longer.segments() && excess(shorter) <= 1.1 * predicted(shorter, longer) + NOISE_MILLIS;
   }
 
-  private double[] comparableRates() {
-    return flights.stream()
-        .filter(flight -> flight.bytes() >= COMPARABLE_LENGTH * longestFlightBytes)
-        .mapToDouble(Arrivals.Flight::bitsPerSecond)
-        .sorted()
-        .toArray();
+  /** Delay only ever adds, so a train that beats another's pace shows that one to be late. */
+  private boolean outruns(Train other, Train train) {
+    return excess(other) < 0.88 * predicted(other, train) - NOISE_MILLIS / 3;
   }
 
-  private static double median(double[] sorted) {
-    return sorted[sorted.length / 2];
+  private double predicted(Train train, Train model) {
+    return excess(model) * train.segments() / model.segments();
+  }
+
+  private double excess(Train train) {
+    return Math.max(0, train.roundTripMillis() - minRttMillis);
   }
 }

@@ -1,66 +1,134 @@
 package org.enablegrid.internal.train;
 
-import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import org.enablegrid.internal.net.KernelLimits;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.internal.net.TcpInfo;
+import org.enablegrid.model.Measurement;
 
-/** What both ways of timing trains share: the socket's facts, and writing a burst. */
+/**
+ * Sends packet trains down a connection and lets the kernel time them, so a busy host does not blur
+ * them and the receiver need only read.
+ *
+ * <p>For a burst on an idle connection, TCP_INFO's delivery rate is its bytes over the time from
+ * its first packet to its last acknowledgement (net/ipv4/tcp_rate.c).
+ */
 public final class Trains {
-  private static final int USUAL_SEGMENT_BYTES = 1448;
-  private static final int JUMBO_SEGMENT_BYTES = 8948;
+  private static final int SOCKET_BUFFER_BYTES = 2 * TrainGauge.MAX_TRAIN_BYTES;
+  private static final long POLL_NANOS = 500_000;
 
-  /** An offloaded write may cross a link as one lump, which gives the receiver one point. */
-  private static final int WRITES_PER_TRAIN = 8;
+  /** A train that takes this long can be timed without the kernel. */
+  private static final double SLOW_TRAIN_MILLIS = 4;
+
+  /** Puts one train on the connection, in one write of exactly this many bytes. */
+  public interface Carrier {
+    void send(int bytes) throws IOException, InterruptedException;
+  }
+
+  /** Why trains did or did not show the bottleneck. The order is the wire format. */
+  public enum Outcome {
+    TIMED("packet trains"),
+    UNTIMED("the sender's TCP paces its packets or cannot time them"),
+    LOSS("a loss cut the packet trains short"),
+    UNCLEAR("packet trains showed no steady rate");
+
+    private final String note;
+
+    Outcome(String note) {
+      this.note = note;
+    }
+
+    public String note() {
+      return note;
+    }
+  }
+
+  /** What trains found; a figure that they did not is 0. */
+  public record Result(Outcome outcome, long rttNanos, long bitsPerSecond) {
+    public Measurement toMeasurement() {
+      Measurement.Builder measured = Measurement.builder(PeerTest.TRAINS).note(outcome.note());
+      if (rttNanos > 0 && rttNanos < PeerTest.TIME_LIMIT.toNanos()) {
+        measured.rtt(Duration.ofNanos(rttNanos));
+      }
+      return (bitsPerSecond > 0 ? measured.bottleneckBitsPerSecond(bitsPerSecond) : measured).build();
+    }
+  }
 
   private Trains() {}
 
-  /** Makes the socket send bursts if it can: BBR spaces packets out. */
-  public static boolean enableBursts(Channel channel) {
-    return SocketTuner.setCongestion(channel, "reno")
-        || !KernelLimits.ofThisHost().defaultCongestion().startsWith("bbr");
+  /** Widens the windows, and picks the congestion control that is open to all and never paces. */
+  static void prepare(Channel channel) {
+    SocketTuner.setCongestion(channel, "reno");
+    SocketTuner.setReceiveBuffer(channel, SOCKET_BUFFER_BYTES);
+    SocketTuner.setSendBuffer(channel, SOCKET_BUFFER_BYTES);
   }
 
-  public static int segmentBytes(Channel channel) {
+  /** Sends trains until they show the bottleneck, for half a second and five round trips at most. */
+  public static Result send(Channel channel, Carrier carrier, long allowanceBytes) throws IOException, InterruptedException {
     TcpInfo tcp = SocketTuner.tcpInfo(channel);
-    return tcp == null
-        ? USUAL_SEGMENT_BYTES
-        : Math.max(256, Math.min(JUMBO_SEGMENT_BYTES, tcp.mssBytes()));
-  }
-
-  public static long pacingBitsPerSecond(Channel channel) {
-    TcpInfo tcp = SocketTuner.tcpInfo(channel);
-    return tcp == null
-        ? 0
-        : 8 * Math.max(0, Math.min(Long.MAX_VALUE / 8, tcp.pacingBytesPerSecond()));
-  }
-
-  /** Returns the kernel's least RTT on the connection, or the largest long if it does not tell. */
-  public static long minRttNanos(Channel channel) {
-    TcpInfo tcp = SocketTuner.tcpInfo(channel);
-    return tcp == null || tcp.minRttMicros() <= 0 ? Long.MAX_VALUE : tcp.minRttMicros() * 1000L;
-  }
-
-  /** Cuts a train of blanks into writes of whole segments. Writing each releases it. */
-  public static List<ByteBuf> pieces(Channel channel, int trainBytes) {
-    int segment = segmentBytes(channel);
-    int pieceBytes = Math.max(1, trainBytes / segment / WRITES_PER_TRAIN) * segment;
-    byte[] blanks = new byte[pieceBytes];
-    Arrays.fill(blanks, (byte) ' ');
-    List<ByteBuf> pieces = new ArrayList<>();
-    for (int left = trainBytes; left > 0; left -= pieceBytes) {
-      int length = Math.min(left, pieceBytes);
-      pieces.add(channel.alloc().directBuffer(length).writeBytes(blanks, 0, length));
+    String congestion = SocketTuner.congestion(channel);
+    if (tcp == null || congestion == null || congestion.startsWith("bbr")) {
+      // A connection that began with BBR stays paced, whatever it is switched to.
+      return new Result(Outcome.UNTIMED, tcp == null ? 0 : 1000L * tcp.minRttMicros(), 0);
     }
-    return pieces;
+    prepare(channel);
+    long giveUpNanos = System.nanoTime() + PeerTest.TIME_LIMIT.toNanos() / 2;
+    tcp = awaitAcknowledged(channel, 0, giveUpNanos);
+    long endNanos = System.nanoTime() + 500_000_000 + 5_000L * tcp.minRttMicros();
+    TrainGauge gauge = new TrainGauge(tcp.mssBytes());
+    long leftBytes = allowanceBytes;
+    boolean lost = false;
+    int segments;
+    while (!lost && System.nanoTime() - endNanos < 0 && (segments = gauge.next(room(tcp, leftBytes))) > 0) {
+      TcpInfo before = tcp;
+      int bytes = segments * tcp.mssBytes();
+      leftBytes -= bytes;
+      long sentNanos = System.nanoTime();
+      carrier.send(bytes);
+      tcp = awaitAcknowledged(channel, before.bytesAcked() + bytes, giveUpNanos);
+      double elapsedMillis = (System.nanoTime() - sentNanos) / 1e6;
+      double minRttMillis = tcp.minRttMicros() / 1e3;
+      boolean resent = tcp.totalRetransmits() > before.totalRetransmits();
+      lost = tcp.slowStartThresholdSegments() != before.slowStartThresholdSegments();
+      // The kernel keeps the earlier delivery rate unless the new one is higher.
+      if (!resent && tcp.deliveryBytesPerSecond() > before.deliveryBytesPerSecond()) {
+        gauge.add(bytes * 1e3 / tcp.deliveryBytesPerSecond(), minRttMillis);
+      } else if (!lost && elapsedMillis - minRttMillis > SLOW_TRAIN_MILLIS) {
+        gauge.add(elapsedMillis, minRttMillis);
+      }
+      if (resent && !lost) {
+        // A train that outlasts two RTTs draws a needless loss probe, which must leave the link.
+        TimeUnit.MICROSECONDS.sleep((long) (1000 * (elapsedMillis - minRttMillis) / segments));
+      }
+    }
+    long rate = gauge.bitsPerSecond();
+    return new Result(rate > 0 ? Outcome.TIMED : lost ? Outcome.LOSS : Outcome.UNCLEAR, 1000L * tcp.minRttMicros(), rate);
   }
 
-  /** Returns how long trains may go on: seven round trips, and more on short paths. */
-  public static long budgetNanos(long rttNanos) {
-    return 500_000_000 + 5 * rttNanos;
+  private static int room(TcpInfo tcp, long leftBytes) {
+    long windowBytes = tcp.peerWindowBytes() > 0 ? tcp.peerWindowBytes() : Long.MAX_VALUE;
+    return (int) Math.min(tcp.cwndSegments(), Math.min(windowBytes, leftBytes) / tcp.mssBytes());
+  }
+
+  private static TcpInfo awaitAcknowledged(Channel channel, long bytes, long giveUpNanos) throws IOException, InterruptedException {
+    TcpInfo tcp = read(channel);
+    while (tcp.bytesAcked() < bytes || tcp.unackedSegments() > 0) {
+      if (System.nanoTime() - giveUpNanos > 0) {
+        throw new IOException("the peer does not take packet trains in");
+      }
+      TimeUnit.NANOSECONDS.sleep(Math.max(POLL_NANOS, 20L * tcp.minRttMicros()));
+      tcp = read(channel);
+    }
+    return tcp;
+  }
+
+  private static TcpInfo read(Channel channel) throws IOException {
+    TcpInfo tcp = SocketTuner.tcpInfo(channel);
+    if (tcp == null || tcp.mssBytes() <= 0) {
+      throw new IOException("the peer closed the probe connection");
+    }
+    return tcp;
   }
 }
