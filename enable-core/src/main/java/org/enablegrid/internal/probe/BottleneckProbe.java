@@ -44,22 +44,32 @@ public final class BottleneckProbe implements Probe {
     }
     Measurement trains = withTrains(target, target.direction());
     int dials = 1;
-    while (dials < MAX_DIALS && PeerTest.isWorthRepeating(trains) && trains.rtt().orElse(Duration.ZERO).compareTo(MAX_RTT_TO_REDIAL) <= 0) {
+    while (dials < MAX_DIALS
+        && PeerTest.isWorthRepeating(trains)
+        && trains.rtt().orElse(Duration.ZERO).compareTo(MAX_RTT_TO_REDIAL) <= 0) {
       trains = withTrains(target, target.direction());
       dials++;
     }
-    Measurement result = trains.bottleneckBitsPerSecond().isPresent() ? trains : withPings(target, trains);
+    Measurement result =
+        trains.bottleneckBitsPerSecond().isPresent() ? trains : withPings(target, trains);
     if (result.bottleneckBitsPerSecond().isPresent()) {
       return result;
     }
     if (PeerTest.blamesSender(trains)) {
       Measurement back = withTrains(target, target.direction().reversed());
-      return back.bottleneckBitsPerSecond().isEmpty() ? result : back.toBuilder().note("packet trains the other way, taking both directions to be alike").build();
+      return back.bottleneckBitsPerSecond().isEmpty()
+          ? result
+          : back.toBuilder()
+              .note("packet trains the other way, taking both directions to be alike")
+              .build();
     }
-    return dials < MAX_DIALS && PeerTest.isWorthRepeating(trains) ? withTrains(target, target.direction()) : result;
+    return dials < MAX_DIALS && PeerTest.isWorthRepeating(trains)
+        ? withTrains(target, target.direction())
+        : result;
   }
 
-  private static Measurement withTrains(Target target, Direction direction) throws PeerBusyException, InterruptedException {
+  private static Measurement withTrains(Target target, Direction direction)
+      throws PeerBusyException, InterruptedException {
     try {
       return PathTarget.testWithPeer(target, direction, false);
     } catch (PeerBusyException e) {
@@ -72,10 +82,17 @@ public final class BottleneckProbe implements Probe {
   /** Adds to what the trains found, which is at most an RTT and an excuse. */
   private Measurement withPings(Target target, Measurement trains) throws InterruptedException {
     try {
-      EchoGauge.Delay delay = new EchoGauge(pingers.apply(target), trains.rtt().or(target::rtt)).measure(target.remote());
-      return trains.toBuilder().bottleneckBitsPerSecond(delay.bitsPerSecond()).note("large pings, taking both directions to be alike").build();
+      EchoGauge.Delay delay =
+          new EchoGauge(pingers.apply(target), trains.rtt().or(target::rtt))
+              .measure(target.remote());
+      return trains.toBuilder()
+          .bottleneckBitsPerSecond(delay.bitsPerSecond())
+          .note("large pings, taking both directions to be alike")
+          .build();
     } catch (IOException e) {
-      return trains.toBuilder().note((trains.note().isEmpty() ? "" : trains.note() + ", and ") + Futures.describe(e)).build();
+      return trains.toBuilder()
+          .note((trains.note().isEmpty() ? "" : trains.note() + ", and ") + Futures.describe(e))
+          .build();
     }
   }
 }

@@ -30,7 +30,7 @@ public final class AdviceCodec {
     advice.windowBytes().ifPresent(bytes -> members.put("window_bytes", whole(bytes)));
     members.put("buffer_bytes", advice.bufferBytes());
     members.put("streams", advice.streams());
-    advice.congestionControl().ifPresent(name -> members.put("congestion", name));
+    advice.congestionControl().ifPresent(name -> members.put("congestion_control", name));
     advice.outlook().ifPresent(outlook -> members.put("outlook", Struct.nameOf(outlook)));
     advice.aggregate().ifPresent(name -> members.put("aggregate", name));
     members.put("source", Struct.nameOf(advice.source()));
@@ -77,7 +77,7 @@ public final class AdviceCodec {
             : OptionalLong.empty(),
         (int) members.number("buffer_bytes"),
         (int) members.number("streams"),
-        text(members, "congestion"),
+        text(members, "congestion_control"),
         Optional.empty(),
         members.choice("source", Source.values()),
         Units.ofMillis(1e3 * Math.max(0, members.number("age_s"))),

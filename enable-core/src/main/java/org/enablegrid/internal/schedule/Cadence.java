@@ -56,7 +56,7 @@ final class Cadence {
       interval /=
           (figure.steady() ? 1 : 2) * (watch.isInHeavyDemand(nowMillis, periodMillis) ? 2L : 1);
     }
-    return measured + spread(interval, watch, measured);
+    return measured + spread(interval, 0.8, watch, measured);
   }
 
   /** Returns when a test that only places the host in an aggregate is due. */
@@ -66,15 +66,17 @@ final class Cadence {
     }
     long ran = table.lastRunMillis(watch.path, probe.name());
     boolean placed = !probe.loadsPath() || estimate.aggregate() != null;
-    return ran == 0 ? 0 : ran + spread(placed ? PLACEMENT_MILLIS : 6 * periodMillis, watch, ran);
+    return ran == 0
+        ? 0
+        : ran + spread(placed ? PLACEMENT_MILLIS : 6 * periodMillis, 0.4, watch, ran);
   }
 
   /**
-   * Takes 80 to 95% of an interval, differently for each path and round. That breaks up crowds,
-   * lets an aggregate's members take turns, and leaves time to queue.
+   * Takes from a least share to 95% of an interval, differently for each path and round. That
+   * breaks up crowds, lets an aggregate's members take turns, and leaves time to queue.
    */
-  private static long spread(long intervalMillis, Watch watch, long round) {
+  private static long spread(long intervalMillis, double leastShare, Watch watch, long round) {
     double chance = new SplittableRandom(31 * round + watch.path.hashCode()).nextDouble();
-    return (long) (intervalMillis * (0.8 + 0.15 * chance));
+    return (long) (intervalMillis * (leastShare + (0.95 - leastShare) * chance));
   }
 }

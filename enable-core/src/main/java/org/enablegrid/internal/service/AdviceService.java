@@ -197,7 +197,8 @@ public final class AdviceService implements AutoCloseable {
   }
 
   private void repeat(Duration period, Chore chore) {
-    chores.scheduleWithFixedDelay(() -> attempt(chore), 0, period.toMillis(), TimeUnit.MILLISECONDS);
+    chores.scheduleWithFixedDelay(
+        () -> attempt(chore), 0, period.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   private static void attempt(Chore chore) {

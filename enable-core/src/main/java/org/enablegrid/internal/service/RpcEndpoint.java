@@ -67,7 +67,9 @@ final class RpcEndpoint implements HttpRoute {
 
   /** Loads the XML machinery, which would otherwise hold up the first caller and its loop. */
   void warmUp() throws RpcFault {
-    xml.readCall(xml.writeCall(new XmlRpc.Call("", List.of(SampleCodec.encode(service.adviser().kernel())))));
+    xml.readCall(
+        xml.writeCall(
+            new XmlRpc.Call("", List.of(SampleCodec.encode(service.adviser().kernel())))));
   }
 
   @Override

@@ -34,11 +34,13 @@ record Message(Type type, long first, long second, long third) {
   }
 
   static Message of(Trains.Result result) {
-    return new Message(Type.RESULT, result.rttNanos(), result.bitsPerSecond(), result.outcome().ordinal());
+    return new Message(
+        Type.RESULT, result.rttNanos(), result.bitsPerSecond(), result.outcome().ordinal());
   }
 
   static Message read(ByteBuffer bytes) throws IOException {
-    return new Message(constant(Type.values(), bytes.get()), bytes.getLong(), bytes.getLong(), bytes.getLong());
+    return new Message(
+        constant(Type.values(), bytes.get()), bytes.getLong(), bytes.getLong(), bytes.getLong());
   }
 
   ByteBuf writeTo(ByteBuf bytes) {
@@ -46,7 +48,8 @@ record Message(Type type, long first, long second, long third) {
   }
 
   Trains.Result toResult() throws IOException {
-    return new Trains.Result(constant(Trains.Outcome.values(), expect(Type.RESULT).third), first, second);
+    return new Trains.Result(
+        constant(Trains.Outcome.values(), expect(Type.RESULT).third), first, second);
   }
 
   Message expect(Type expected) throws IOException {

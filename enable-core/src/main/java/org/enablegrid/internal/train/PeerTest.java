@@ -30,6 +30,7 @@ public final class PeerTest {
 
   /** For a stream's rounds, where nothing better is known. */
   private static final long ASSUMED_RTT_NANOS = 100_000_000;
+
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
 
   /**
@@ -119,8 +120,8 @@ public final class PeerTest {
       throws IOException, InterruptedException {
     // Trains need an idle connection, so a caller that is to receive them gets no other answer.
     if (request.stream() || request.direction() == Direction.SEND) {
-    prepare(link.channel(), request);
-    
+      prepare(link.channel(), request);
+
       link.send(Message.of(Message.Type.GO, allowanceBytes));
     }
     return run(link, request, request.direction().reversed(), allowanceBytes, ASSUMED_RTT_NANOS);
@@ -134,14 +135,19 @@ public final class PeerTest {
     }
   }
 
-  private static Measurement run(ProbeLink link, Request request, Direction direction, long allowanceBytes, long rttNanos) throws IOException, InterruptedException {
+  private static Measurement run(
+      ProbeLink link, Request request, Direction direction, long allowanceBytes, long rttNanos)
+      throws IOException, InterruptedException {
     if (request.stream()) {
-      return direction == Direction.SEND ? TimedStream.send(link, allowanceBytes) : TimedStream.receive(link, allowanceBytes, rttNanos);
+      return direction == Direction.SEND
+          ? TimedStream.send(link, allowanceBytes)
+          : TimedStream.receive(link, allowanceBytes, rttNanos);
     }
     if (direction == Direction.RECEIVE) {
       return link.receive().toResult().toMeasurement();
     }
-    Trains.Result result = Trains.send(link.channel(), link::sendTrain, Math.min(MAX_TRAINS_BYTES, allowanceBytes));
+    Trains.Result result =
+        Trains.send(link.channel(), link::sendTrain, Math.min(MAX_TRAINS_BYTES, allowanceBytes));
     link.send(Message.of(result)).await(link.remainingNanos(), TimeUnit.NANOSECONDS);
     return result.toMeasurement();
   }

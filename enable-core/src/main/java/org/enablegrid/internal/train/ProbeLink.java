@@ -45,7 +45,8 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
   }
 
   @Override
-  public synchronized void channelRead(ChannelHandlerContext context, Object message) throws IOException {
+  public synchronized void channelRead(ChannelHandlerContext context, Object message)
+      throws IOException {
     ByteBuf bytes = (ByteBuf) message;
     try {
       while (bytes.isReadable()) {
@@ -73,7 +74,10 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
 
   private void take(Message message) throws IOException {
     boolean isTrain = message.type() == Message.Type.TRAIN;
-    if (messages.size() == MAX_UNREAD_MESSAGES || (isTrain && (message.first() > TrainGauge.MAX_TRAIN_BYTES || movedBytes > PeerTest.MAX_TRAINS_BYTES))) {
+    if (messages.size() == MAX_UNREAD_MESSAGES
+        || (isTrain
+            && (message.first() > TrainGauge.MAX_TRAIN_BYTES
+                || movedBytes > PeerTest.MAX_TRAINS_BYTES))) {
       throw new IOException("the peer sent more than the probe protocol allows");
     }
     if (isTrain) {
@@ -107,7 +111,11 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
   void sendTrain(int bytes) throws IOException, InterruptedException {
     countSent(bytes);
     int payload = bytes - Message.BYTES;
-    channel().writeAndFlush(Message.of(Message.Type.TRAIN, payload).writeTo(channel().alloc().directBuffer(bytes)).writeZero(payload));
+    channel()
+        .writeAndFlush(
+            Message.of(Message.Type.TRAIN, payload)
+                .writeTo(channel().alloc().directBuffer(bytes))
+                .writeZero(payload));
     receive().expect(Message.Type.GOT);
   }
 
@@ -115,7 +123,8 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
   synchronized Message receive() throws IOException, InterruptedException {
     while (messages.isEmpty()) {
       if (ended || remainingNanos() <= 0) {
-        throw new IOException(ended ? "the peer closed the probe connection" : "the probe timed out");
+        throw new IOException(
+            ended ? "the peer closed the probe connection" : "the probe timed out");
       }
       TimeUnit.NANOSECONDS.timedWait(this, remainingNanos());
     }

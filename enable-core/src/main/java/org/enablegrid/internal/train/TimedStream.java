@@ -26,28 +26,37 @@ final class TimedStream {
     SocketTuner.setUnsentLimit(channel, WRITE_BYTES);
   }
 
-  static Measurement send(ProbeLink link, long allowanceBytes) throws IOException, InterruptedException {
+  static Measurement send(ProbeLink link, long allowanceBytes)
+      throws IOException, InterruptedException {
     link.receive().expect(Message.Type.SEND_STREAM);
     Channel channel = link.channel();
-    BooleanSupplier wanted = () -> channel.isActive() && !link.hasMessage() && link.remainingNanos() > 0;
+    BooleanSupplier wanted =
+        () -> channel.isActive() && !link.hasMessage() && link.remainingNanos() > 0;
     while (wanted.getAsBoolean() && link.movedBytes() < allowanceBytes) {
       link.countSent(WRITE_BYTES);
-      ChannelFuture written = channel.writeAndFlush(channel.alloc().directBuffer(WRITE_BYTES).writeZero(WRITE_BYTES));
+      ChannelFuture written =
+          channel.writeAndFlush(channel.alloc().directBuffer(WRITE_BYTES).writeZero(WRITE_BYTES));
       while (!written.isDone() && wanted.getAsBoolean()) {
         written.await(50);
       }
     }
-    return describe(link.receive().expect(Message.Type.RESULT).second(), link.movedBytes() >= allowanceBytes);
+    return describe(
+        link.receive().expect(Message.Type.RESULT).second(), link.movedBytes() >= allowanceBytes);
   }
 
   /** Times the stream in rounds of the connection's RTT, or of this one if the kernel is mute. */
-  static Measurement receive(ProbeLink link, long allowanceBytes, long rttNanos) throws InterruptedException {
+  static Measurement receive(ProbeLink link, long allowanceBytes, long rttNanos)
+      throws InterruptedException {
     link.expectStream();
     TcpInfo tcp = SocketTuner.tcpInfo(link.channel());
-    SlowStartWatch watch = new SlowStartWatch(tcp == null ? rttNanos : 1000L * tcp.rttMicros(), System.nanoTime());
+    SlowStartWatch watch =
+        new SlowStartWatch(tcp == null ? rttNanos : 1000L * tcp.rttMicros(), System.nanoTime());
     link.send(Message.of(Message.Type.SEND_STREAM, 0));
     boolean cut = false;
-    while (!cut && !watch.isDone() && link.channel().isActive() && link.remainingNanos() > LAST_WORD_NANOS) {
+    while (!cut
+        && !watch.isDone()
+        && link.channel().isActive()
+        && link.remainingNanos() > LAST_WORD_NANOS) {
       TimeUnit.NANOSECONDS.sleep(watch.roundNanos());
       watch.add(System.nanoTime(), link.movedBytes());
       cut = link.movedBytes() >= allowanceBytes;
@@ -63,6 +72,10 @@ final class TimedStream {
     if (bitsPerSecond <= 0) {
       return result.note("no data arrived").build();
     }
-    return result.throughputBitsPerSecond(bitsPerSecond).streams(1).note(cut ? "cut short by the cap on probe traffic" : "one stream, timed after slow start").build();
+    return result
+        .throughputBitsPerSecond(bitsPerSecond)
+        .streams(1)
+        .note(cut ? "cut short by the cap on probe traffic" : "one stream, timed after slow start")
+        .build();
   }
 }

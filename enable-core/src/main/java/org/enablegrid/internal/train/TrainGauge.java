@@ -78,7 +78,10 @@ final class TrainGauge {
   /** Returns the bottleneck with packet headers, or 0 if the trains did not show it. */
   long bitsPerSecond() {
     double rate = segmentsPerMilli(CLEAR_MILLIS);
-    return Math.round((rate == 0 && outOfRoom ? segmentsPerMilli(FAINT_MILLIS) : rate) * (segmentBytes + HEADER_BYTES) * 8000);
+    return Math.round(
+        (rate == 0 && outOfRoom ? segmentsPerMilli(FAINT_MILLIS) : rate)
+            * (segmentBytes + HEADER_BYTES)
+            * 8000);
   }
 
   private int aimedSegments() {
@@ -97,10 +100,25 @@ final class TrainGauge {
   private double segmentsPerMilli(double minExcessMillis) {
     List<Double> rates = new ArrayList<>();
     for (Train longer : trains) {
-      List<Train> witnesses = trains.stream().filter(shorter -> bearsOut(shorter, longer) && excess(longer) - excess(shorter) >= minExcessMillis / 2).toList();
+      List<Train> witnesses =
+          trains.stream()
+              .filter(
+                  shorter ->
+                      bearsOut(shorter, longer)
+                          && excess(longer) - excess(shorter) >= minExcessMillis / 2)
+              .toList();
       long lengths = witnesses.stream().map(Train::segments).distinct().count();
-      if (excess(longer) >= minExcessMillis && lengths >= (excess(longer) > SUSPICIOUS_MILLIS ? 2 : 1) && trains.stream().noneMatch(other -> outruns(other, longer))) {
-        double slope = median(witnesses.stream().map(shorter -> (longer.segments() - shorter.segments()) / (excess(longer) - excess(shorter))).toList());
+      if (excess(longer) >= minExcessMillis
+          && lengths >= (excess(longer) > SUSPICIOUS_MILLIS ? 2 : 1)
+          && trains.stream().noneMatch(other -> outruns(other, longer))) {
+        double slope =
+            median(
+                witnesses.stream()
+                    .map(
+                        shorter ->
+                            (longer.segments() - shorter.segments())
+                                / (excess(longer) - excess(shorter)))
+                    .toList());
         rates.add((slope + longer.segments() / excess(longer)) / 2);
       }
     }
@@ -112,7 +130,8 @@ final class TrainGauge {
   }
 
   private boolean bearsOut(Train shorter, Train longer) {
-    return shorter.segments() <= 0.7 * longer.segments() && excess(shorter) <= 1.1 * predicted(shorter, longer) + NOISE_MILLIS;
+    return shorter.segments() <= 0.7 * longer.segments()
+        && excess(shorter) <= 1.1 * predicted(shorter, longer) + NOISE_MILLIS;
   }
 
   /** Delay only ever adds, so a train that beats another's pace shows that one to be late. */

@@ -52,7 +52,8 @@ public final class Trains {
       if (rttNanos > 0 && rttNanos < PeerTest.TIME_LIMIT.toNanos()) {
         measured.rtt(Duration.ofNanos(rttNanos));
       }
-      return (bitsPerSecond > 0 ? measured.bottleneckBitsPerSecond(bitsPerSecond) : measured).build();
+      return (bitsPerSecond > 0 ? measured.bottleneckBitsPerSecond(bitsPerSecond) : measured)
+          .build();
     }
   }
 
@@ -65,8 +66,11 @@ public final class Trains {
     SocketTuner.setSendBuffer(channel, SOCKET_BUFFER_BYTES);
   }
 
-  /** Sends trains until they show the bottleneck, for half a second and five round trips at most. */
-  public static Result send(Channel channel, Carrier carrier, long allowanceBytes) throws IOException, InterruptedException {
+  /**
+   * Sends trains until they show the bottleneck, for half a second and five round trips at most.
+   */
+  public static Result send(Channel channel, Carrier carrier, long allowanceBytes)
+      throws IOException, InterruptedException {
     TcpInfo tcp = SocketTuner.tcpInfo(channel);
     String congestion = SocketTuner.congestion(channel);
     if (tcp == null || congestion == null || congestion.startsWith("bbr")) {
@@ -81,7 +85,9 @@ public final class Trains {
     long leftBytes = allowanceBytes;
     boolean lost = false;
     int segments;
-    while (!lost && System.nanoTime() - endNanos < 0 && (segments = gauge.next(room(tcp, leftBytes))) > 0) {
+    while (!lost
+        && System.nanoTime() - endNanos < 0
+        && (segments = gauge.next(room(tcp, leftBytes))) > 0) {
       TcpInfo before = tcp;
       int bytes = segments * tcp.mssBytes();
       leftBytes -= bytes;
@@ -98,13 +104,20 @@ public final class Trains {
       } else if (!lost && elapsedMillis - minRttMillis > SLOW_TRAIN_MILLIS) {
         gauge.add(elapsedMillis, minRttMillis);
       }
+      if (tcp.mssBytes() != before.mssBytes()) {
+        // The path's MTU was found, or a larger window let segments grow.
+        gauge = new TrainGauge(tcp.mssBytes());
+      }
       if (resent && !lost) {
         // A train that outlasts two RTTs draws a needless loss probe, which must leave the link.
         TimeUnit.MICROSECONDS.sleep((long) (1000 * (elapsedMillis - minRttMillis) / segments));
       }
     }
     long rate = gauge.bitsPerSecond();
-    return new Result(rate > 0 ? Outcome.TIMED : lost ? Outcome.LOSS : Outcome.UNCLEAR, 1000L * tcp.minRttMicros(), rate);
+    return new Result(
+        rate > 0 ? Outcome.TIMED : lost ? Outcome.LOSS : Outcome.UNCLEAR,
+        1000L * tcp.minRttMicros(),
+        rate);
   }
 
   private static int room(TcpInfo tcp, long leftBytes) {
@@ -112,7 +125,8 @@ public final class Trains {
     return (int) Math.min(tcp.cwndSegments(), Math.min(windowBytes, leftBytes) / tcp.mssBytes());
   }
 
-  private static TcpInfo awaitAcknowledged(Channel channel, long bytes, long giveUpNanos) throws IOException, InterruptedException {
+  private static TcpInfo awaitAcknowledged(Channel channel, long bytes, long giveUpNanos)
+      throws IOException, InterruptedException {
     TcpInfo tcp = read(channel);
     while (tcp.bytesAcked() < bytes || tcp.unackedSegments() > 0) {
       if (System.nanoTime() - giveUpNanos > 0) {

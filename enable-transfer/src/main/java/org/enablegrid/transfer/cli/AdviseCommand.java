@@ -1,22 +1,37 @@
 package org.enablegrid.transfer.cli;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.List;
+import java.util.StringJoiner;
 import org.enablegrid.Enable;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.AdviceRequest;
 import org.enablegrid.model.Direction;
+import org.enablegrid.model.Measurement;
+import org.enablegrid.model.NetInfo;
+import org.enablegrid.model.Outlook;
 
 /** {@code egrid advise}. */
 final class AdviseCommand implements Command {
   private static final Option DIRECTION =
       Option.value("--direction", "WAY", "receive (the default) from the host, or send to it.");
 
+  private static final Option RATE =
+      Option.value(
+          "--rate", "RATE", "Also say whether this rate is likely to be met, as in 400Mbit.");
+  private static final Option DEADLINE =
+      Option.value("--deadline", "TIME", "Wait this long for a measurement: 10s by default.");
+  private static final Option REFRESH =
+      Option.flag("--refresh", "Measure again, whatever is already known.");
+  private static final Option RESULTS =
+      Option.flag("--results", "Also show the latest result of each test.");
+
   @Override
   public Syntax syntax() {
     return new Syntax(
         List.of("HOST"),
-        List.of(DIRECTION),
+        List.of(DIRECTION, RATE, DEADLINE, REFRESH, RESULTS),
         """
         HOST is a site, or a name or address with an optional :PORT. The answer says where its \
         figures came from and how old they are. What cannot be known is left out.
@@ -29,11 +44,23 @@ final class AdviseCommand implements Command {
         arguments
             .get(DIRECTION, text -> Choices.parse(text, Direction.values()))
             .orElse(Direction.RECEIVE);
-    // No key bears on advice, but a mistake in the file should show whatever the command.
-    context.config();
-    try (Enable enable = context.openEnable()) {
-      AdviceRequest request = request(arguments.operands().get(0), context);
-      show(enable.advise(request.withDirection(direction)), context.console());
+    Enable.Builder builder = context.enableBuilder();
+    AdviceKeys.addServers(builder, context.config(), context.sites());
+    try (Enable enable = builder.build()) {
+      AdviceRequest request =
+          request(arguments.operands().get(0), context).withDirection(direction);
+      request =
+          arguments.apply(
+              request,
+              RATE,
+              (it, rate) -> it.withWantedBitsPerSecond(AdviceValues.bitsPerSecond(rate)));
+      request =
+          arguments.apply(request, DEADLINE, (it, time) -> it.withDeadline(Units.duration(time)));
+      NetInfo info = enable.getNetInfo(arguments.has(REFRESH) ? request.withRefresh() : request);
+      show(info.advice(), context.console());
+      if (arguments.has(RESULTS)) {
+        show(info.results(), context.console());
+      }
     } catch (IllegalArgumentException e) {
       throw UsageException.of(e);
     }
@@ -55,12 +82,62 @@ final class AdviseCommand implements Command {
         "Use         "
             + Format.streams(advice.streams(), advice.bufferBytes())
             + advice.congestionControl().map(name -> ", " + OsText.show(name)).orElse(""));
+    advice.outlook().ifPresent(outlook -> console.print("That rate   " + describe(outlook)));
     String age = advice.age().toSeconds() == 0 ? "" : ", " + Format.duration(advice.age()) + " old";
     console.print("Source      " + Choices.name(advice.source()) + age);
     console.print("Why         " + OsText.show(advice.reason()));
   }
 
-  private static void write(Advice advice, JsonOutput json) {
+  private static String describe(Outlook outlook) {
+    return switch (outlook) {
+      case LIKELY -> "is likely to be met";
+      case NEEDS_RESERVATION -> "fits the bottleneck, but may need a reservation";
+      case IMPOSSIBLE -> "is more than the bottleneck carries";
+      case UNKNOWN -> "cannot be judged";
+    };
+  }
+
+  private static void show(List<Measurement> results, Console console) {
+    if (console.isJson()) {
+      JsonOutput json = console.json().array("results");
+      results.forEach(result -> write(result, json));
+      return;
+    }
+    for (Measurement result : results) {
+      StringJoiner line =
+          new StringJoiner(", ", "Test        " + OsText.show(result.test()) + ": ", "");
+      result.rtt().ifPresent(rtt -> line.add(Format.duration(rtt)));
+      result.bottleneckBitsPerSecond().ifPresent(rate -> line.add(Format.bitRate((double) rate)));
+      result
+          .throughputBitsPerSecond()
+          .ifPresent(rate -> line.add("achieved " + Format.bitRate((double) rate)));
+      result.route().forEach(hop -> line.add(hop.getHostAddress()));
+      console.print(
+          line + (result.note().isEmpty() ? "" : " (" + OsText.show(result.note()) + ")"));
+    }
+  }
+
+  private static void write(Measurement result, JsonOutput json) {
+    json.element()
+        .put("test", result.test())
+        .putDecimal("time_s", result.time().toEpochMilli() / 1e3);
+    result.rtt().ifPresent(rtt -> json.putDecimal("rtt_ms", rtt.toNanos() / 1e6));
+    result
+        .bottleneckBitsPerSecond()
+        .ifPresent(rate -> json.putDecimal("bottleneck_mbps", rate / 1e6));
+    result
+        .throughputBitsPerSecond()
+        .ifPresent(rate -> json.putDecimal("throughput_mbps", rate / 1e6));
+    if (!result.route().isEmpty()) {
+      json.put("route", result.route().stream().map(InetAddress::getHostAddress).toList());
+    }
+    result
+        .bottleneckRouter()
+        .ifPresent(router -> json.put("bottleneck_router", router.getHostAddress()));
+    json.put("note", result.note()).end();
+  }
+
+  static void write(Advice advice, JsonOutput json) {
     advice.rtt().ifPresent(rtt -> json.putDecimal("rtt_ms", rtt.toNanos() / 1e6));
     advice
         .bottleneckBitsPerSecond()
@@ -68,6 +145,11 @@ final class AdviseCommand implements Command {
     advice.windowBytes().ifPresent(bytes -> json.put("window_bytes", bytes));
     json.put("buffer_bytes", advice.bufferBytes()).put("streams", advice.streams());
     advice.congestionControl().ifPresent(name -> json.put("congestion_control", name));
+    advice
+        .throughputBitsPerSecond()
+        .ifPresent(rate -> json.putDecimal("throughput_mbps", rate / 1e6));
+    advice.outlook().ifPresent(outlook -> json.put("outlook", Choices.name(outlook)));
+    advice.aggregate().ifPresent(name -> json.put("aggregate", name));
     json.put("source", Choices.name(advice.source()))
         .putDecimal("age_s", advice.age().toMillis() / 1e3)
         .put("reason", advice.reason());
@@ -79,7 +161,11 @@ final class AdviseCommand implements Command {
     return context
         .sites()
         .find(name)
-        .map(site -> AdviceRequest.to(site.hosts().get(0)).withToken(site.token().get()))
+        .map(
+            site ->
+                AdviceRequest.to(site.hosts().get(0))
+                    .withToken(site.token().get())
+                    .withFallbackServers(site.hosts().subList(1, site.hosts().size())))
         .orElseGet(() -> AdviceRequest.to(host));
   }
 }

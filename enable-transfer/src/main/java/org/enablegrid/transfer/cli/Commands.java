@@ -17,7 +17,11 @@ enum Commands {
   RM("rm", "Remove files and trees."),
   MKDIR("mkdir", "Make directories, with their parents."),
   CHECKSUM("checksum", "Print checksums, computed where the files are."),
-  ADVISE("advise", "Say how to tune TCP for the path to a host.");
+  ADVISE("advise", "Say how to tune TCP for the path to a host."),
+  PATHS("paths", "Show what is known of paths, with ages and aggregates."),
+  MONITOR_ADD("monitor add", "Have a server test a host regularly."),
+  MONITOR_LIST("monitor list", "List the hosts that a server tests."),
+  MONITOR_REMOVE("monitor remove", "Have a server stop testing a host.");
 
   private final String title;
   private final String summary;
@@ -40,6 +44,10 @@ enum Commands {
       case MKDIR -> new MkdirCommand();
       case CHECKSUM -> new ChecksumCommand();
       case ADVISE -> new AdviseCommand();
+      case PATHS -> new PathsCommand();
+      case MONITOR_ADD -> new MonitorAddCommand();
+      case MONITOR_LIST -> new MonitorListCommand();
+      case MONITOR_REMOVE -> new MonitorRemoveCommand();
     };
   }
 

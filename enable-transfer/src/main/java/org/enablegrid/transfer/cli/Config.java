@@ -7,15 +7,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A configuration file, checked whole when it is read. Immutable: to reload, read it again. */
 final class Config {
-  private final Map<String, Assignment> assignments;
+  private final Map<String, List<Assignment>> assignments;
   private final Path file;
   private final Path userHome;
 
-  private Config(Map<String, Assignment> assignments, Path file, Path userHome) {
+  private Config(Map<String, List<Assignment>> assignments, Path file, Path userHome) {
     this.file = file;
     this.assignments = assignments;
     this.userHome = userHome;
@@ -31,11 +32,15 @@ final class Config {
    * @throws UsageException with the file and line of the first mistake
    */
   static Config read(Path file, Environment environment) throws IOException {
-    Map<String, Assignment> assignments = new HashMap<>();
+    Map<String, List<Assignment>> assignments = new HashMap<>();
     for (Assignment assignment : Assignment.readAll(file)) {
-      Object value = parse(settingOf(assignment), assignment);
-      Assignment earlier = assignments.putIfAbsent(assignment.key(), assignment);
-      if (earlier != null && !value.equals(parse(settingOf(earlier), earlier))) {
+      Setting<?> setting = settingOf(assignment);
+      Object value = parse(setting, assignment);
+      List<Assignment> lines =
+          assignments.computeIfAbsent(assignment.key(), key -> new ArrayList<>());
+      lines.add(assignment);
+      Assignment earlier = lines.get(0);
+      if (!setting.repeats() && !value.equals(parse(setting, earlier))) {
         throw assignment.error(
             assignment.key() + " has another value on line " + earlier.line() + "; keep one");
       }
@@ -48,8 +53,27 @@ final class Config {
   }
 
   <T> Optional<T> get(Setting<T> setting) {
-    Assignment assignment = assignments.get(setting.key());
-    return assignment == null ? Optional.empty() : Optional.of(parse(setting, assignment));
+    List<Assignment> lines = assignments.get(setting.key());
+    return lines == null ? Optional.empty() : Optional.of(parse(setting, lines.get(0)));
+  }
+
+  /**
+   * Passes on the value of each line of a repeatable setting.
+   *
+   * @param action throws IllegalArgumentException, which becomes an error at that line
+   */
+  <T> void forEach(Setting<T> setting, Consumer<T> action) {
+    Setting<T> acting =
+        new Setting<>(
+            setting.key(),
+            setting
+                .parser()
+                .andThen(
+                    value -> {
+                      action.accept(value);
+                      return value;
+                    }));
+    assignments.getOrDefault(setting.key(), List.of()).forEach(line -> parse(acting, line));
   }
 
   /**
@@ -72,7 +96,9 @@ final class Config {
 
   private static Setting<?> settingOf(Assignment assignment) {
     List<String> keys = new ArrayList<>();
-    for (Setting<?> setting : Setting.ALL) {
+    List<Setting<?>> all = new ArrayList<>(Setting.ALL);
+    all.addAll(AdviceKeys.ALL);
+    for (Setting<?> setting : all) {
       if (setting.key().equals(assignment.key())) {
         return setting;
       }

@@ -18,7 +18,16 @@ record Context(Environment environment, Console console, Interruption interrupti
   }
 
   /** The adviser, with the user's cache. Closing it saves the cache. */
-  Enable openEnable() {
-    return Enable.builder().cacheFile(environment.cacheFile()).build();
+  Enable openEnable() throws IOException {
+    return enableBuilder().build();
+  }
+
+  Enable.Builder enableBuilder() throws IOException {
+    Enable.Builder builder = Enable.builder().cacheFile(environment.cacheFile());
+    Config config = config();
+    if (!config.isEmpty()) {
+      AdviceKeys.configure(builder, config);
+    }
+    return builder;
   }
 }

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.enablegrid.ServerSettings;
 import org.enablegrid.transfer.TransferServer;
 import org.enablegrid.transfer.model.Location;
 import org.slf4j.Logger;
@@ -45,6 +47,7 @@ final class ServeCommand implements Command {
   public int run(Arguments arguments, Context context) throws IOException, InterruptedException {
     Environment environment = context.environment();
     Optional<Path> file = arguments.get(CONFIG, environment::path);
+    ConfigWatch watch = new ConfigWatch(file.orElse(environment.configFile()), environment);
     Config config = file.isPresent() ? Config.read(file.get(), environment) : context.config();
     Optional<Path> root = root(arguments, config, environment);
 
@@ -61,20 +64,40 @@ final class ServeCommand implements Command {
     config.get(Setting.CONGESTION_CONTROL).ifPresent(builder::congestionControls);
     config.get(Setting.MAX_BUFFER).ifPresent(builder::maxBufferBytes);
 
+    ServerSettings settings = AdviceKeys.settings(config);
+    builder.advice(
+        advice ->
+            config
+                .get(AdviceKeys.HISTORY_LENGTH)
+                .ifPresent(advice.settings(settings)::historyLength));
+    watch.include(config);
+
     Logger log = LoggerFactory.getLogger(ServeCommand.class);
     CountDownLatch stop = new CountDownLatch(1);
     context.interruption().onRequest(stop::countDown);
-    try (TransferServer server = builder.build()) {
+    try (TransferServer server = build(builder)) {
       server.start();
+      ManagedServer.announce(server.address(), environment);
       announce(server.address(), root, context, log);
-      stop.await();
+      while (!stop.await(ConfigWatch.POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        watch.poll(server.adviceServer());
+      }
       log.info("stopping");
+      ManagedServer.withdraw(environment);
     } catch (FileSystemException e) {
       throw new IOException(
           Failures.describe(e) + "; a server must be able to write $EGRID_HOME and read its root",
           e);
     }
     return ExitCode.DONE;
+  }
+
+  private static TransferServer build(TransferServer.Builder builder) {
+    try {
+      return builder.build();
+    } catch (IllegalArgumentException unknownTest) {
+      throw UsageException.of(unknownTest);
+    }
   }
 
   private static Optional<Path> root(Arguments arguments, Config config, Environment environment) {

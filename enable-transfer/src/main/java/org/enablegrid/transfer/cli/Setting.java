@@ -6,11 +6,13 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /**
- * A key of the configuration file. To add one, declare it and list it in {@link #ALL}.
+ * A key of the configuration file. To add one, declare it and list it in {@link #ALL} or {@link
+ * AdviceKeys#ALL}.
  *
  * @param parser throws IllegalArgumentException with a clause that names the value and the remedy
+ * @param repeats whether each of its lines counts, where otherwise they must agree
  */
-record Setting<T>(String key, Function<String, T> parser) {
+record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
   /** Complete it with {@link Config#resolve}. */
   static final Setting<Path> ROOT = new Setting<>("root", OsText::toPath);
 
@@ -32,6 +34,14 @@ record Setting<T>(String key, Function<String, T> parser) {
   private static final int MAX_CONGESTION_NAME_CHARS = 15;
 
   private static final int MIN_BUFFER_BYTES = 4096;
+
+  Setting(String key, Function<String, T> parser) {
+    this(key, parser, false);
+  }
+
+  static <T> Setting<T> repeatable(String key, Function<String, T> parser) {
+    return new Setting<>(key, parser, true);
+  }
 
   private static List<String> congestionControls(String text) {
     List<String> names = Assignment.items(text.toLowerCase(Locale.ROOT));
