@@ -1,0 +1,228 @@
+"""The advice service between real processes, on the emulated network."""
+
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from harness.advice import AdviceSites
+from harness.grid import wait_until
+from harness.network import LAUNCHER, Network
+
+CLIENTS = LAUNCHER.parent / "enable-core" / "clients"
+CERN_WINDOW_BYTES = 1_012_500
+
+
+@pytest.fixture
+def sites(privileges, launcher, tmp_path):
+    with (
+        Network("server:host=legacy", "client:rtt=30,rate=45,host=legacy", "other:rtt=10") as wan,
+        closing(AdviceSites(wan, tmp_path)) as sites,
+    ):
+        yield sites
+
+
+def near(value, share=0.15):
+    return pytest.approx(value, rel=share)
+
+
+def add_rules(sites, site, hook, rules, kind="filter"):
+    chain = f"chain {hook} {{ type {kind} hook {hook} priority 0; {rules}; }}"
+    sites.network.administer(site, "nft", f"table inet test {{ {chain}; }}")
+
+
+def server_paths(sites, site="server"):
+    return {(p["remote"], p["direction"]): p for p in sites.egrid(site, "paths")["paths"]}
+
+
+def results(info):
+    return {result["test"]: result for result in info["results"]}
+
+
+@pytest.mark.parametrize(
+    ("rtt_ms", "rate", "extra"),
+    [(5, 2, "queue=50"), (180, 45, "queue=2"), (40, 1000, "queue=2,loss=0.1")],
+)
+def test_a_first_answer_is_accurate_and_the_next_is_cached(sites, rtt_ms, rate, extra):
+    sites.network.wan("set", "client", f"rtt={rtt_ms},rate={rate},{extra}")
+    sites.serve()
+    for direction in ("receive", "send"):
+        advice = sites.egrid("client", "advise", "server", "--direction", direction)
+        assert advice["source"] == "server"
+        assert advice["rtt_ms"] == pytest.approx(rtt_ms, rel=0.05, abs=1)
+        assert advice["bottleneck_mbps"] == near(rate)
+    assert sites.egrid("client", "advise", "server")["source"] == "cache"
+
+
+def test_pythons_own_client_gets_the_window_in_one_call(sites):
+    sites.network.wan("set", "client", "rtt=180")
+    sites.serve()
+    assert sites.call("client", "getBufferSize") == near(CERN_WINDOW_BYTES, 0.2)
+
+
+def test_one_open_port_suffices_from_behind_nat(sites):
+    sites.network.wan("host", "client", "desk")
+    add_rules(sites, "client", "postrouting", "oifname wan0 masquerade", "nat")
+    add_rules(sites, "server", "input", "tcp dport 7171 accept; iifname wan0 drop")
+    sites.serve()
+    for direction in ("receive", "send"):
+        advice = sites.egrid("desk", "advise", "server", "--direction", direction)
+        assert advice["bottleneck_mbps"] == near(45)
+
+
+def test_ipv6(sites):
+    sites.serve()
+    assert sites.egrid("client", "advise", "fd77:1::1")["bottleneck_mbps"] == near(45)
+    assert sites.egrid("client", "advise", "fd77:3::1")["bottleneck_mbps"] == near(45)
+
+
+def test_a_plain_host_is_measured_with_pings_or_else_said_to_be_unknown(sites):
+    advice = sites.egrid("client", "advise", "server")
+    assert (advice["source"], advice["bottleneck_mbps"]) == ("measured", near(45))
+
+    add_rules(sites, "other", "input", "meta l4proto icmp drop")
+    advice = sites.egrid("client", "advise", "other")
+    assert advice["rtt_ms"] == near(40)
+    assert "bottleneck_mbps" not in advice
+    assert "unknown" in advice["reason"]
+
+
+def test_advice_follows_a_changed_link_within_three_measurements(sites):
+    sites.serve()
+    for _ in range(4):
+        sites.call("client", "getAdvice", {"refresh": True})
+    sites.network.wan("set", "client", "rate=200")
+    for _ in range(3):
+        advice = sites.call("client", "getAdvice", {"refresh": True})
+    assert advice["bottleneck_mbps"] == near(200)
+
+
+def test_a_second_host_of_a_subnet_needs_no_bandwidth_probe(sites):
+    sites.network.wan("host", "client", "second")
+    sites.serve(config="aggregate = subnet")
+    sites.egrid("client", "advise", "server")
+    before = sites.network.sent_bytes("server")
+
+    info = sites.call("second", "getNetInfo")
+    assert (info["source"], info["bottleneck_mbps"]) == ("aggregate", near(45))
+    assert sites.egrid("second", "advise", "server")["source"] == "aggregate"
+    assert "bottleneck" not in results(info)
+    assert sites.network.sent_bytes("server") - before < 10_000
+
+
+def test_hosts_behind_one_link_are_found_to_share_it(sites):
+    sites.network.wan("set", "other", "rate=45")
+    for site, host in (("client", "one"), ("client", "two"), ("other", "three")):
+        sites.network.wan("host", site, host)
+    sites.serve(config="aggregate = bottleneck\nmonitor = one, two")
+    sites.egrid("server", "monitor", "add", "three")
+
+    def aggregates():
+        return [path.get("aggregate") for _, path in sorted(server_paths(sites).items())]
+
+    wait_until(lambda: aggregates() == ["via 10.77.2.1"] * 2 + ["via 10.77.3.1"], "grouping")
+
+
+def test_a_trace_across_a_slow_bottleneck_spares_the_bandwidth_probe(sites):
+    sites.network.wan("set", "client", "rate=2")
+    sites.network.wan("host", "client", "one")
+    sites.network.wan("host", "client", "two")
+    sites.serve(config="aggregate = slow-bottleneck 3Mbit\nmonitor = one")
+    wait_until(lambda: any("aggregate" in p for p in server_paths(sites).values()), "placing")
+
+    info = sites.call("two", "getNetInfo")
+    assert (info["source"], info["bottleneck_mbps"]) == ("aggregate", near(2))
+    assert not {"bottleneck", "hops"} & set(results(info))
+
+
+def test_every_test_runs_once_the_configuration_is_reloaded(sites):
+    sites.serve("client")
+    sites.run("client", "iperf3", "--server", "--daemon")
+    sites.serve()
+    tests = "ping,traceroute,bottleneck,hops,throughput,iperf3"
+    sites.configure("server", f"monitor = client tests={tests}")
+
+    def latest():
+        return results(sites.call("client", "getNetInfo", {"wait_s": 0}))
+
+    wait_until(lambda: sites.egrid("server", "monitor", "list")["hosts"], "reloading")
+    wait_until(lambda: "iperf3" in latest(), "testing")
+    found = latest()
+    assert found["traceroute"]["route"] == ["10.77.2.1"]
+    assert found["bottleneck"]["note"] == "packet trains"
+    assert found["throughput"]["throughput_mbps"] == near(40, 0.5)
+    assert 1 < found["iperf3"]["throughput_mbps"] < 45
+
+
+def test_two_servers_that_monitor_each_other_take_turns(sites):
+    sites.serve("server")
+    sites.serve("client")
+    sites.configure("server", "monitor = client tests=ping,throughput")
+    sites.configure("client", "monitor = server tests=ping,throughput")
+
+    def streams():
+        asked = ({"wait_s": 0, "direction": way} for way in ("send", "receive"))
+        return [results(sites.call("client", "getNetInfo", ask)).get("throughput") for ask in asked]
+
+    wait_until(lambda: len(server_paths(sites)) == 2 and all(streams()), "both tests")
+    first, second = streams()
+    assert abs(first["time_s"] - second["time_s"]) > 1, "each lasts over a second"
+    assert min(first["throughput_mbps"], second["throughput_mbps"]) > 10
+
+
+def test_the_python_package(sites, tmp_path):
+    source = shutil.copytree(CLIENTS / "python", tmp_path / "source")
+    install = ("pip", "install", "--quiet", "--target", tmp_path / "lib", source)
+    subprocess.run([sys.executable, "-m", *install], check=True)
+    sites.serve()
+    sites.serve("other")
+    script = f"""
+import json, pathlib, sys
+sys.path.insert(0, {str(tmp_path / "lib")!r})
+import enablegrid
+
+def refusal(call):
+    try:
+        call()
+    except enablegrid.EnableError as error:
+        return str(error)
+
+token = "\\ufeff" + pathlib.Path({str(tmp_path / "server/token")!r}).read_text()
+trusted = enablegrid.Client("other", "server", token=token)
+trusted.report(5 << 30, 1100, direction="send", bottleneck_mbps=40)
+print(json.dumps([
+    enablegrid.Client("server:1", "server").get_buffer_size(),
+    enablegrid.get_advice("server", direction="send"),
+    trusted.get_net_info(host="other")["rtt_ms"],
+    refusal(lambda: enablegrid.Client("server").report(1, 1)),
+    refusal(enablegrid.Client("other", token=token).get_advice),
+]))
+"""
+    window, sending, rtt_ms, tokenless, impostor = json.loads(
+        sites.run("client", sys.executable, "-c", script)
+    )
+    assert window == near(168_750, 0.2)
+    assert sending["bottleneck_mbps"] == 40
+    assert sending["buffer_bytes"] > sending["window_bytes"], "a legacy host must set its buffer"
+    assert rtt_ms == near(10)
+    assert "token" in tokenless
+    assert "not the site" in impostor
+
+
+def test_the_c_library(sites, tmp_path):
+    flags = "CFLAGS=-Wall -Wextra -Werror -g -fsanitize=address,undefined"
+    subprocess.run(["make", "-s", "-C", CLIENTS / "c", f"BUILD={tmp_path}", flags], check=True)
+    sites.serve()
+
+    output = sites.run("client", tmp_path / "example", "other, [fd77:1::1]:1,server:7171")
+    printed = dict(line.split(" ", 1) for line in output.splitlines())
+    assert int(printed["window_bytes"]) == near(168_750, 0.2)
+    assert int(printed["buffer_bytes"]) > int(printed["window_bytes"])
+    assert float(printed["bottleneck"].split()[1]) == near(45)
+    for servers in ("other", "", "server:0", "[", ":"):
+        with pytest.raises(subprocess.CalledProcessError) as failure:
+            sites.run("client", tmp_path / "example", servers)
+        assert failure.value.returncode == 1
