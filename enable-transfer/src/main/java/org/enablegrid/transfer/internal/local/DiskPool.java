@@ -42,6 +42,11 @@ public final class DiskPool implements Executor {
   private long tasksBegun;
   private boolean watching;
 
+  /** Those found in long tasks at {@link #stuckAtNanos}, and still in them. Others stand in. */
+  private int stuckWorkers;
+
+  private long stuckAtNanos;
+
   /**
    * @param threads starts every task at once, or else bounds the pool itself
    */
@@ -101,7 +106,8 @@ public final class DiskPool implements Executor {
   }
 
   private long wantedWorkers() {
-    return Math.min(MAX_WORKERS, cores * Math.max(1, typicalNanos / CPU_BOUND_NANOS));
+    return Math.min(
+        MAX_WORKERS, stuckWorkers + cores * Math.max(1, typicalNanos / CPU_BOUND_NANOS));
   }
 
   /** A long flush or checksum must not hold up the tasks behind it. */
@@ -115,7 +121,12 @@ public final class DiskPool implements Executor {
 
   private synchronized boolean isStuckSince(long begunBefore) {
     watching = false;
-    return tasksBegun == begunBefore;
+    if (tasksBegun != begunBefore) {
+      return false;
+    }
+    stuckWorkers = workers;
+    stuckAtNanos = System.nanoTime();
+    return true;
   }
 
   private void work() {
@@ -128,6 +139,9 @@ public final class DiskPool implements Executor {
   }
 
   private synchronized @Nullable Runnable next(long lastTaskNanos) {
+    if (stuckWorkers > 0 && lastTaskNanos > System.nanoTime() - stuckAtNanos) {
+      stuckWorkers--;
+    }
     if (lastTaskNanos >= 0) {
       // Steps by a fixed share toward the median, which a few preempted tasks do not move.
       long step = Math.max(typicalNanos, CPU_BOUND_NANOS) / 4;
@@ -135,6 +149,7 @@ public final class DiskPool implements Executor {
     }
     if (queue.isEmpty() || (lastTaskNanos >= 0 && workers > wantedWorkers() + 1)) {
       workers--;
+      stuckWorkers = Math.min(stuckWorkers, workers);
       if (!queue.isEmpty()) {
         watch();
       }
