@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 import static org.enablegrid.transfer.testing.TestSite.there;
 
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -28,6 +30,8 @@ import org.enablegrid.transfer.testing.TestSite;
 import org.enablegrid.transfer.testing.Trees;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a server refuses, and what a client refuses to take for its site. */
 class AccessTest extends SiteTest {
@@ -144,5 +148,29 @@ class AccessTest extends SiteTest {
       }
       assertThat(failureOf(transfer.result().join())).hasMessageContaining("encrypted protocol");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ada, CREATE, true", "bob, CREATE, false", "bob, READ, true"})
+  void anUnfinishedUploadIsTakenUpOnlyByItsTokenOrOneThatMayReadIt(
+      String id, Grant.Verb also, boolean resumes) throws IOException {
+    Path file = Trees.write(site.local.resolve("f"), 8_000_000);
+    TransferRequest upload = TransferRequest.copy(site.here("f"), there("f"));
+    TransferClient ada = uploader("ada", Grant.Verb.CREATE);
+    Transfer first = ada.start(upload.withLimitBytesPerSecond(1_000_000));
+    await().until(() -> first.progress().bytesDone() > 0);
+    ada.close();
+    site.stop();
+    site.start();
+
+    TransferResult second = uploader(id, also).start(upload).result().join().orThrow();
+
+    assertThat(second.totals().bytesResumed() > 0).isEqualTo(resumes);
+    assertThat(site.root.resolve("f")).hasSameBinaryContentAs(file);
+  }
+
+  private TransferClient uploader(String id, Grant.Verb also) throws IOException {
+    Grant.Scope scope = new Grant.Scope("", EnumSet.of(Grant.Verb.CREATE, also));
+    return site.client(site.port(), site.mint(new Grant(id, id, List.of(scope), null, false)));
   }
 }

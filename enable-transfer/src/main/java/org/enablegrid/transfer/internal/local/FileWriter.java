@@ -58,7 +58,11 @@ final class FileWriter {
   /** What an earlier transfer says that it left. Takes no ownership yet. */
   synchronized List<Range> findHeld() throws IOException {
     if (isResumable()) {
-      held = journal().map(journal -> journal.within(info.sizeBytes())).orElse(List.of());
+      held =
+          journal()
+              .filter(journal -> writer.mayResume().test(info.path(), journal.owner()))
+              .map(journal -> journal.within(info.sizeBytes()))
+              .orElse(List.of());
     }
     return held;
   }
@@ -90,7 +94,8 @@ final class FileWriter {
     StagedFile file = stage();
     checkBounds(range);
     boolean right =
-        ledger.missing(range).equals(List.of(range))
+        range.without(held).isEmpty()
+            && ledger.missing(range).equals(List.of(range))
             && disk.crc(file, range).equals(OptionalInt.of(crc));
     if (right) {
       ledger.add(range, crc);
@@ -169,7 +174,7 @@ final class FileWriter {
         subject + " is being written by " + owner + "; wait for that to end");
   }
 
-  private boolean isResumable() {
+  boolean isResumable() {
     return info.sizeBytes() > RESUMABLE_BYTES;
   }
 

@@ -65,7 +65,7 @@ final class LocalDirectory extends LocalEntry {
 
   private boolean make() throws IOException {
     boolean isNew = !info.path().isRoot() && storage.createDirectory(info.path());
-    if (isNew ? isPrivate() : mayChange() && (info.mode() & OWNER_ALL) != OWNER_ALL) {
+    if (isNew ? isPrivate() : mayChange() && isReadOnly()) {
       // Private from the start, and writable by us until the end even if it is to be read-only.
       storage.setDirectoryAttributes(info.path(), info.modified(), info.mode() | OWNER_ALL);
     }
@@ -80,6 +80,14 @@ final class LocalDirectory extends LocalEntry {
       LOG.debug("Going on without a claim, as there may be nothing to write", e);
     }
     return isNew;
+  }
+
+  /** As an earlier copy left it, which the source's mode today does not tell. */
+  private boolean isReadOnly() throws IOException {
+    return storage
+        .stat(info.path())
+        .filter(found -> (found.mode() & OWNER_ALL) != OWNER_ALL)
+        .isPresent();
   }
 
   private boolean isPrivate() {

@@ -64,6 +64,7 @@ public final class LocalEndpoint implements Endpoint {
   public CompletableFuture<Void> delete(FilePath path, boolean recursive) {
     return counted(
             () -> {
+              destination.owners.displaceDisconnected(path);
               operations.delete(path, recursive);
               return true;
             })

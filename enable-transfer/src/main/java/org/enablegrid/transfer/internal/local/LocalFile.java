@@ -47,7 +47,8 @@ final class LocalFile extends LocalEntry {
 
   @Override
   void begin(boolean parentIsNew) {
-    if (parentIsNew && placement.ifExists() == IfExists.REPLACE) {
+    // Even a directory that this transfer made holds part of a large file after an outage.
+    if (parentIsNew && placement.ifExists() == IfExists.REPLACE && !writer.isResumable()) {
       events.wanted(List.of());
       return;
     }

@@ -27,6 +27,15 @@ public final class Owners {
     }
   }
 
+  /** Blocks to displace the disconnected owners at or below a path, so that it can be removed. */
+  void displaceDisconnected(FilePath top) throws IOException {
+    for (Map.Entry<FilePath, FileWriter> owner : byPath.entrySet()) {
+      if (owner.getKey().startsWith(top) && !owner.getValue().writer().connected().getAsBoolean()) {
+        owner.getValue().close(false);
+      }
+    }
+  }
+
   void release(FilePath path, FileWriter owner) {
     byPath.remove(path, owner);
   }

@@ -76,12 +76,15 @@ final class ServedSession implements Session.Events, Tuner.Events {
     SendQueue queue = session.sendQueue();
     MemoryBudget sendMemory =
         new MemoryBudget(() -> Math.min(table.shares().memoryBytes(), queue.wantedMemoryBytes()));
+    String tokenMark = ", with token " + rights.grant().id();
     Writer writer =
         new Writer(
             rights.grant().id() + " " + hello.transferId(),
-            hello.transferDescription() + ", from " + client.getHostAddress(),
+            hello.transferDescription() + ", from " + client.getHostAddress() + tokenMark,
             session::isConnected,
-            file -> rights.allows(Grant.Verb.OVERWRITE, file));
+            file -> rights.allows(Grant.Verb.OVERWRITE, file),
+            // A resume says whether a CRC matches, and guessing CRCs byte by byte reads a file.
+            (file, owner) -> owner.endsWith(tokenMark) || rights.allows(Grant.Verb.READ, file));
     return new LocalEndpoint(
         new Disk(storage, loop, serving.pool(), serving.network().allocator()),
         new ReadPace(sendMemory, queue::blockBytes, hello.terms().limitBytesPerSecond()),
