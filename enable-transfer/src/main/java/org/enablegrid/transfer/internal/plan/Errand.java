@@ -84,17 +84,20 @@ public final class Errand implements AutoCloseable {
     Place place = place(LocalRoot::ofDestination);
     ListedEntries entries = new ListedEntries(location, LocalRoot.nameOf(location));
     stopped.whenComplete((never, failure) -> entries.failed(Failures.from(failure)));
-    Listing listing =
-        onLoop(
+    CompletableFuture<Listing> opening =
+        CompletableFuture.supplyAsync(
             () ->
                 place.endpoint.list(
-                    List.of(place.path), recursive ? Listing.MAX_DEPTH : 1, entries));
+                    List.of(place.path), recursive ? Listing.MAX_DEPTH : 1, entries),
+            loop);
     try {
+      Listing listing = waitFor(opening);
       loop.execute(() -> listing.request(LISTED_AHEAD));
       entries.drain(
           consumer, LISTED_AHEAD / 4, () -> loop.execute(() -> listing.request(LISTED_AHEAD / 4)));
     } finally {
-      loop.execute(listing::close);
+      // Even if the wait was interrupted, or the endpoint would never close.
+      opening.thenAcceptAsync(Listing::close, loop);
     }
   }
 
