@@ -20,6 +20,7 @@ final class DirectoryJob extends Job {
 
   private boolean made;
   private boolean failed;
+  private boolean unlisted;
 
   DirectoryJob(Coordinator coordinator, Route route, @Nullable DirectoryJob parent, FileInfo info) {
     super(coordinator, route, parent);
@@ -53,6 +54,13 @@ final class DirectoryJob extends Job {
     return failed || (parent != null && parent.isAbandoned());
   }
 
+  /**
+   * It is then never committed, as the mode that kept us out would keep a rerun out of the copy.
+   */
+  void unlisted() {
+    unlisted = true;
+  }
+
   void partBegan() {
     unfinished++;
   }
@@ -70,7 +78,13 @@ final class DirectoryJob extends Job {
   }
 
   private void commitIfDone() {
-    if (made && unfinished == 0 && sinkFile != null) {
+    if (!made || unfinished > 0 || sinkFile == null) {
+      return;
+    }
+    if (unlisted) {
+      closeHandles(false);
+      coordinator.ended(this);
+    } else {
       sinkFile.commit(0);
     }
   }

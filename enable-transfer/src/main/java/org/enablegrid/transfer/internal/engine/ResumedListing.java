@@ -66,20 +66,20 @@ final class ResumedListing implements Listing.Events {
 
   @Override
   public void entry(int root, FileInfo info) {
-    if (isNew(root, info.path())) {
+    if (isNew(root, info.path(), info.kind() == FileInfo.Kind.DIRECTORY)) {
       events.entry(root, info);
     }
   }
 
   @Override
   public void unreadable(int root, FilePath path, TransferException failure) {
-    if (isNew(root, path)) {
+    if (isNew(root, path, false)) {
       events.unreadable(root, path, failure);
     }
   }
 
-  private boolean isNew(int root, FilePath path) {
-    hash = (hash + root + 1) * HASH_MULTIPLIER;
+  private boolean isNew(int root, FilePath path, boolean directory) {
+    hash = (hash + 2L * root + (directory ? 2 : 1)) * HASH_MULTIPLIER;
     for (byte b : path.toBytes()) {
       hash = Long.rotateLeft((hash ^ b) * HASH_MULTIPLIER, 29);
     }

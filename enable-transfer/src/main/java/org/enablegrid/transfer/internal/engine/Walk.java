@@ -40,6 +40,18 @@ final class Walk implements ResumedListing.Events {
   @Override
   public void entry(int root, FileInfo info) {
     DirectoryJob parent = leaveFor(info.path());
+    if (!info.path().isRoot()
+        && (parent == null || !parent.route.relative().equals(info.path().parent()))) {
+      coordinator.stop(
+          new TransferException(
+              TransferException.Code.INCOMPATIBLE,
+              "the listing of "
+                  + origin.items().get(root).location()
+                  + " has "
+                  + info.path()
+                  + " outside its directory; check that the site runs a sound release of Enable"));
+      return;
+    }
     boolean directory = info.kind() == FileInfo.Kind.DIRECTORY;
     Route route = route(root, info.path(), directory);
     if (parent != null && parent.isAbandoned()) {
@@ -50,8 +62,9 @@ final class Walk implements ResumedListing.Events {
       allowAnother();
     } else if (parent == null && directory && !coordinator.request().recursive()) {
       refuse(route, " is a directory; copy it recursively (-r)");
-    } else if (parent == null && !directory && route.item().location().isContents()) {
-      refuse(route, " is not a directory; name it without the final /.");
+    } else if (parent == null && !directory && route.item().location().isDirectory()) {
+      String ending = route.item().location().isContents() ? "/." : "/";
+      refuse(route, " is not a directory; name it without the final " + ending);
     } else if (directory) {
       DirectoryJob job = new DirectoryJob(coordinator, route, parent, info);
       entered.push(job);
@@ -71,6 +84,11 @@ final class Walk implements ResumedListing.Events {
   @Override
   public void unreadable(int root, FilePath path, TransferException failure) {
     Route route = route(root, path, false);
+    for (DirectoryJob directory : entered) {
+      if (directory.route.item().equals(route.item()) && directory.route.relative().equals(path)) {
+        directory.unlisted();
+      }
+    }
     boolean missing = path.isRoot() && failure.code() == TransferException.Code.NOT_FOUND;
     coordinator.failedUncounted(
         route, missing ? Failures.notFound(route.item().location()) : failure);

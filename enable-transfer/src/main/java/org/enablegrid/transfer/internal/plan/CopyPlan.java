@@ -112,7 +112,7 @@ final class CopyPlan {
   private void refuseCopyIntoItself(LocalRoot destination) throws IOException {
     for (Location source : request.sources()) {
       if (source.localPath().isPresent()) {
-        Path from = LocalRoot.ofSource(source).realPath();
+        Path from = LocalRoot.ofCopied(source).realPath();
         if (destination.realPath().startsWith(from)
             && Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)) {
           throw new IllegalArgumentException(
@@ -127,7 +127,7 @@ final class CopyPlan {
     List<Origin> origins = new ArrayList<>();
     int rootBytes = 0;
     for (Location location : request.sources()) {
-      LocalRoot local = location.site().isPresent() ? null : LocalRoot.ofSource(location);
+      LocalRoot local = location.site().isPresent() ? null : LocalRoot.ofCopied(location);
       Source source =
           sources.get(local == null ? location.site().orElseThrow() : local.directory());
       if (source == null) {

@@ -22,6 +22,13 @@ record LocalRoot(Path directory, FilePath path) {
         : nearest(parentOf(path), nameOf(path));
   }
 
+  /** As in cp, {@code link/} is the directory that the link leads to. */
+  static LocalRoot ofCopied(Location location) {
+    return location.isDirectory() && Files.isSymbolicLink(location.localPath().orElseThrow())
+        ? ofDestination(location)
+        : ofSource(location);
+  }
+
   /** For a directory to enter, or a name to make. */
   static LocalRoot ofDestination(Location location) {
     return nearest(location.localPath().orElseThrow(), FilePath.ROOT);
