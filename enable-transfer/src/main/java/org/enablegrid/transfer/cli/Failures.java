@@ -33,7 +33,11 @@ final class Failures {
   static String about(Location location, TransferException failure) {
     String message = failure.getMessage();
     String words = " " + message.replace(": ", " ").replace("; ", " ") + " ";
-    return words.contains(" " + location + " ") ? message : location + ": " + message;
+    if (words.contains(" " + location + " ")) {
+      return message;
+    }
+    String site = location.site().map(name -> name + ": ").orElse("");
+    return location + ": " + message.substring(message.startsWith(site) ? site.length() : 0);
   }
 
   /** The failure's code in JSON. */

@@ -144,4 +144,10 @@ class FileCommandsTest {
     Run.of(lab.home(), interruption, "", "demo", "run").fails(1, "interrupted");
     assertThat(directory.toFile().list()).noneMatch(name -> name.startsWith("egrid-demo"));
   }
+
+  @Test
+  void aFailureNamesItsSiteOnce() {
+    assertThat(lab.egrid("checksum", "lab:gone").fails(1, "lab:gone").err())
+        .containsOnlyOnce("lab:");
+  }
 }
