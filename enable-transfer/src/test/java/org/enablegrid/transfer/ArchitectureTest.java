@@ -1,0 +1,194 @@
+package org.enablegrid.transfer;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The rules of docs/architecture.md. */
+class ArchitectureTest {
+  private static final String TOP = "org.enablegrid.transfer";
+  private static final String CLI = TOP + ".cli..";
+
+  /** A package may use its own row and those after it. */
+  private static final List<List<String>> ROWS =
+      List.of(
+          List.of(".cli"),
+          List.of(".replica", ".diagnosis"),
+          List.of(""),
+          List.of(".internal.plan", ".internal.serve"),
+          List.of(".internal.remote", ".internal.local"),
+          List.of(".internal.engine", ".internal.wire", ".internal.tuning", ".internal.journal"),
+          List.of(".internal.endpoint"),
+          List.of(".storage"),
+          List.of(".model"),
+          List.of(".internal.names", ".internal.zerocopy"));
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages(TOP);
+
+  private static int rowOf(JavaClass type) {
+    String name = type.getPackageName().substring(TOP.length());
+    for (int row = 0; row < ROWS.size(); row++) {
+      for (String member : ROWS.get(row)) {
+        if (name.equals(member) || (!member.isEmpty() && name.startsWith(member + "."))) {
+          return row;
+        }
+      }
+    }
+    throw new AssertionError(type.getPackageName() + " is in no row");
+  }
+
+  @Test
+  void noPackageUsesARowAboveIt() {
+    assertThat(
+            CLASSES.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(use -> use.getTargetClass().getPackageName().startsWith(TOP))
+                .filter(use -> rowOf(use.getOriginClass()) > rowOf(use.getTargetClass())))
+        .isEmpty();
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("org.enablegrid.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void theCommandUsesThePublicApiAlone() {
+    noClasses()
+        .that()
+        .resideInAPackage(CLI)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.enablegrid..internal..", "io.netty..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void ofCoresInternalsOnlyTheNetworkLayerIsUsed() {
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("org.enablegrid.internal..")
+                .and(resideOutsideOfPackages("org.enablegrid.internal.net..")))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theEngineAndTheControllerDoNoIo() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..internal.engine..", "..internal.tuning..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "io.netty..", "java.nio.channels..", "..transfer.storage..", "..internal.wire..")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(Files.class)
+        .check(CLASSES);
+  }
+
+  @Test
+  void thePublicApiShowsNeitherNettyNorInternals() {
+    List<String> signatures = new ArrayList<>();
+    for (JavaClass type : CLASSES) {
+      if (type.getModifiers().contains(JavaModifier.PUBLIC)
+          && !type.getName().contains(".internal.")) {
+        type.getSuperclass().ifPresent(parent -> signatures.add(parent.toString()));
+        type.getInterfaces().forEach(parent -> signatures.add(parent.toString()));
+        Class<?> loaded = type.reflect();
+        Arrays.stream(loaded.getMethods()).forEach(each -> signatures.add(each.toGenericString()));
+        Arrays.stream(loaded.getConstructors())
+            .forEach(each -> signatures.add(each.toGenericString()));
+        Arrays.stream(loaded.getFields()).forEach(each -> signatures.add(each.toGenericString()));
+      }
+    }
+    assertThat(signatures)
+        .isNotEmpty()
+        .noneMatch(
+            text ->
+                text.contains("io.netty")
+                    || text.contains("xmlrpc")
+                    || text.contains(".internal."));
+  }
+
+  @Test
+  void optionalLibrariesStayInTheirPackages() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(CLI)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("picocli..")
+        .check(CLASSES);
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.sqlite..", "com.nimbusds..", "org.bouncycastle..", "org.slf4j.simple..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theLibraryHasNoStaticMutableState() {
+    DescribedPredicate<JavaClass> mutable =
+        DescribedPredicate.describe(
+            "mutable",
+            type ->
+                type.getPackageName().startsWith("java.util.concurrent")
+                    || type.isAssignableTo(ThreadLocal.class));
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideOutsideOfPackage(CLI)
+        .should()
+        .beFinal()
+        .andShould()
+        .notHaveRawType(mutable)
+        .check(CLASSES);
+  }
+
+  @Test
+  void theLibraryNeitherPrintsNorExitsNorTouchesTheWholeJvm() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(CLI)
+        .should(ACCESS_STANDARD_STREAMS)
+        .orShould()
+        .callMethod(System.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "halt", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "addShutdownHook", Thread.class)
+        .orShould()
+        .callMethod(System.class, "setProperty", String.class, String.class)
+        .orShould()
+        .callMethod(System.class, "getenv", String.class)
+        .orShould()
+        .callMethod(System.class, "getenv")
+        .check(CLASSES);
+  }
+}

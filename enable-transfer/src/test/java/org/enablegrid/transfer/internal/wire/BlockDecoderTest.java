@@ -1,0 +1,135 @@
+package org.enablegrid.transfer.internal.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Crc32c;
+import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
+import org.enablegrid.transfer.internal.endpoint.Range;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BlockDecoderTest implements BlockDecoder.Events {
+  private static final int BLOCK_BYTES = 10_000;
+
+  private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true);
+  private final List<BlockDecoder.Arrival> arrivals = new ArrayList<>();
+  private final EmbeddedChannel stream =
+      new EmbeddedChannel(new BlockDecoder(new MemoryBudget(() -> 2 * BLOCK_BYTES), this));
+
+  @BeforeEach
+  void countBuffers() {
+    stream.config().setAllocator(allocator);
+  }
+
+  @AfterEach
+  void noBufferIsLeft() {
+    stream.finishAndReleaseAll();
+    releaseBlocks();
+    assertThat(allocator.metric().usedDirectMemory()).isZero();
+  }
+
+  private void releaseBlocks() {
+    arrivals.stream().filter(each -> each.block() != null).forEach(each -> each.block().release());
+    arrivals.clear();
+  }
+
+  private static byte[] payload(int handle) {
+    byte[] bytes = new byte[BLOCK_BYTES];
+    new SplittableRandom(handle).nextBytes(bytes);
+    return bytes;
+  }
+
+  private ByteBuf block(int handle) {
+    int crc = Crc32c.of(ByteBuffer.wrap(payload(handle)));
+    ByteBuf header =
+        new BlockHeader(handle, new Range(1L << 40, BLOCK_BYTES), crc).encode(allocator);
+    return Unpooled.wrappedBuffer(header, Unpooled.wrappedBuffer(payload(handle)));
+  }
+
+  private static ByteBuf flipped(ByteBuf bytes, int index) {
+    return bytes.setByte(index, bytes.getByte(index) ^ 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 23, 25, BLOCK_BYTES + 30, Integer.MAX_VALUE})
+  void blocksArriveWholeHoweverTheyAreSplit(int pieceBytes) {
+    ByteBuf input = Unpooled.wrappedBuffer(block(1), block(2));
+    while (input.isReadable()) {
+      stream.writeInbound(input.readRetainedSlice(Math.min(pieceBytes, input.readableBytes())));
+    }
+    input.release();
+
+    assertThat(arrivals).extracting(each -> each.header().handle()).containsExactly(1, 2);
+    assertThat(arrivals)
+        .extracting(each -> ByteBufUtil.getBytes(each.block().data()))
+        .containsExactly(payload(1), payload(2));
+  }
+
+  @Test
+  void aTruncatedBlockNeverArrives() {
+    stream.writeInbound(block(1).slice(0, BlockHeader.BYTES + BLOCK_BYTES - 1));
+    stream.close();
+
+    assertThat(arrivals).isEmpty();
+  }
+
+  @Test
+  void damagedDataCostsOnlyItsBlock() {
+    stream.writeInbound(flipped(block(1), 500), block(2));
+
+    assertThat(arrivals).extracting(each -> each.block() != null).containsExactly(false, true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 11, 15, 16, 23})
+  void aDamagedHeaderEndsTheStream(int index) {
+    stream.writeInbound(Unpooled.wrappedBuffer(block(1), flipped(block(2), index), block(3)));
+
+    assertThat(arrivals).hasSize(1);
+    assertThat(stream.isOpen()).isFalse();
+  }
+
+  @Test
+  void anOversizedBlockIsRefusedAtItsHeader() {
+    stream.writeInbound(new BlockHeader(1, new Range(0, Block.MAX_BYTES + 1), 0).encode(allocator));
+
+    assertThat(stream.isOpen()).isFalse();
+  }
+
+  @Test
+  void readingPausesWhileTheBudgetIsSpent() {
+    stream.writeInbound(block(1), block(2));
+    assertThat(stream.config().isAutoRead()).isFalse();
+
+    releaseBlocks();
+    assertThat(stream.config().isAutoRead()).isTrue();
+  }
+
+  @Override
+  public void arrived(List<BlockDecoder.Arrival> batch) {
+    arrivals.addAll(batch);
+  }
+
+  @Override
+  public void opened(Channel channel) {}
+
+  @Override
+  public void paused() {}
+
+  @Override
+  public void closed() {}
+}

@@ -1,0 +1,55 @@
+package org.enablegrid.transfer.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.nio.file.Path;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LocationTest {
+  @ParameterizedTest
+  @CsvSource({"cern:run42, run42", "cern:/run42, run42", "cern:a:b, a:b", "cern:, ."})
+  void aSitesPathStartsAtItsRoot(String text, String path) {
+    assertThat(Location.parse(text).site()).contains("cern");
+    assertThat(Location.parse(text).sitePath()).hasToString(path);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"./run:7.dat", "/data/run:7", ":a", "my file:2", "../a"})
+  void whatCannotNameASiteIsLocal(String text) {
+    assertThat(Location.parse(text).localPath()).contains(Path.of(text));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a, false, false",
+    "a., false, false",
+    "a/, true, false",
+    "a/., true, true",
+    "a/.//, true, true",
+    ".., true, true",
+    "/, true, true",
+    "s:a/, true, false",
+    "s:a/., true, true",
+    "s:, true, true"
+  })
+  void theEndSaysDirectoryOrContents(String text, boolean directory, boolean contents) {
+    assertThat(Location.parse(text).isDirectory()).isEqualTo(directory);
+    assertThat(Location.parse(text).isContents()).isEqualTo(contents);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "cern:../a", "gopher://localhost/a"})
+  void whatIsNoLocationIsRefused(String text) {
+    assertThatIllegalArgumentException().isThrownBy(() -> Location.parse(text));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cern:a", "/data/a"})
+  void aChildLiesBelow(String text) {
+    assertThat(Location.parse(text + "/").resolve(FilePath.of("b")))
+        .isEqualTo(Location.parse(text + "/b"));
+  }
+}
