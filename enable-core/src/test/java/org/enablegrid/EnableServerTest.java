@@ -39,6 +39,7 @@ import org.enablegrid.internal.util.Addresses;
 import org.enablegrid.internal.util.Json;
 import org.enablegrid.internal.util.Struct;
 import org.enablegrid.model.Advice;
+import org.enablegrid.model.AdviceOverride;
 import org.enablegrid.model.AdviceRequest;
 import org.enablegrid.model.Anomaly;
 import org.enablegrid.model.Direction;
@@ -153,6 +154,20 @@ class EnableServerTest {
         .extracting(Advice::source, Advice::windowBytes)
         .containsExactly(Source.SERVER, OptionalLong.of(1_012_500));
     assertThat(enable.advise(host()).source()).isEqualTo(Source.CACHE);
+  }
+
+  @Test
+  void aServersOverrideReachesItsClients() throws IOException {
+    start(
+        ServerSettings.builder()
+            .override(
+                AdviceOverride.of(Subnet.parse("127.0.0.0/8"))
+                    .withStreams(5)
+                    .withBufferBytes(70_000)));
+
+    assertThat(enable.advise(host()))
+        .extracting(Advice::source, Advice::streams, Advice::bufferBytes)
+        .containsExactly(Source.OVERRIDE, 5, 70_000);
   }
 
   @Test

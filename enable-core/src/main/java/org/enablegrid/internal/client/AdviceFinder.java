@@ -200,8 +200,10 @@ public final class AdviceFinder implements AutoCloseable {
     Question question =
         new Question(finding.path(), false, request.wantedBitsPerSecond().orElse(0));
     Advice advice =
-        adviser.advise(
-            question, finding.estimate(), finding.source(), finding.remark(), clock.millis());
+        finding.decree() != null
+            ? finding.decree()
+            : adviser.advise(
+                question, finding.estimate(), finding.source(), finding.remark(), clock.millis());
     Map<String, Measurement> latest = new LinkedHashMap<>();
     finding.serverResults().forEach(result -> latest.put(result.test(), result));
     cache

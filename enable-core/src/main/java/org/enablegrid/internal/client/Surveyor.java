@@ -81,7 +81,7 @@ final class Surveyor implements AutoCloseable {
     for (SiteServer server : siteServers) {
       try {
         Finding finding = askOwnSite(server, path, fresh, refresh);
-        if (finding.estimate().isComplete()) {
+        if (finding.decree() != null || finding.estimate().isComplete()) {
           return finding;
         }
       } catch (IOException | IllegalArgumentException e) {
@@ -101,7 +101,9 @@ final class Surveyor implements AutoCloseable {
             "wait_s",
             0,
             "kernel",
-            SampleCodec.encode(adviser.kernel()));
+            SampleCodec.encode(adviser.kernel()),
+            "wanted_mbps",
+            errand.request().wantedBitsPerSecond().orElse(0) / 1e6);
     RpcClient.Reply reply =
         rpc.call(server, errand.token(), LOOK_UP_LIMIT, "enable.getNetInfo", options);
     PathKey dialled =
@@ -147,6 +149,10 @@ final class Surveyor implements AutoCloseable {
 
   private Finding adopt(NetInfo known, HostPort server, PathKey path, Estimate estimate) {
     Advice advice = known.advice();
+    if (advice.source() == Source.OVERRIDE && adviser.overrideFor(path.remote()) == null) {
+      // Not cached: it is no measurement, and its operator may change it.
+      return new Finding(path, estimate, Source.OVERRIDE, "", known.results(), advice);
+    }
     long measuredMillis = clock.millis() - advice.age().toMillis();
     Measurement figures = figures(advice).note("from " + server).build();
     cache.add(Sample.at(measuredMillis, path, figures, estimate.peer()));
@@ -154,10 +160,7 @@ final class Surveyor implements AutoCloseable {
         "says the Enable server "
             + server
             + advice.aggregate().map(name -> ", where it shares " + name).orElse("");
-    Source source =
-        advice.source() == Source.AGGREGATE || advice.source() == Source.OVERRIDE
-            ? advice.source()
-            : Source.SERVER;
+    Source source = advice.source() == Source.AGGREGATE ? Source.AGGREGATE : Source.SERVER;
     return new Finding(
         path, estimate.with(figures, measuredMillis), source, remark, known.results());
   }

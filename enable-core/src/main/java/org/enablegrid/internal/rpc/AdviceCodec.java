@@ -15,6 +15,7 @@ import org.enablegrid.model.Advice;
 import org.enablegrid.model.Measurement;
 import org.enablegrid.model.MonitoredHost;
 import org.enablegrid.model.NetInfo;
+import org.enablegrid.model.Outlook;
 import org.enablegrid.model.Source;
 
 /** Advice and hosts as XML-RPC structs. What is unknown is left out. */
@@ -78,7 +79,9 @@ public final class AdviceCodec {
         (int) members.number("buffer_bytes"),
         (int) members.number("streams"),
         text(members, "congestion_control"),
-        Optional.empty(),
+        members.has("outlook")
+            ? Optional.of(members.choice("outlook", Outlook.values()))
+            : Optional.empty(),
         members.choice("source", Source.values()),
         Units.ofMillis(1e3 * Math.max(0, members.number("age_s"))),
         members.text("reason"),

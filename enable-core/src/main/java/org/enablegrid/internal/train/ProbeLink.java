@@ -67,7 +67,8 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
     bytes.skipBytes(count);
     movedBytes += count;
     payloadBytesDue -= count;
-    if (payloadBytesDue == 0) {
+    // A peer that never reads must not make these pile up.
+    if (payloadBytesDue == 0 && channel().isWritable()) {
       send(Message.of(Message.Type.GOT, 0));
     }
   }
@@ -82,7 +83,7 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
     }
     if (isTrain) {
       payloadBytesDue = message.first();
-    } else {
+    } else if (message.type() != Message.Type.GOT) {
       messages.add(message);
       notifyAll();
     }
@@ -107,8 +108,8 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
     return channel().writeAndFlush(message.writeTo(Unpooled.buffer(Message.BYTES)));
   }
 
-  /** Sends a train, its leading message included, and waits for the answer. */
-  void sendTrain(int bytes) throws IOException, InterruptedException {
+  /** Sends a train of this many bytes, its leading message included. */
+  void sendTrain(int bytes) {
     countSent(bytes);
     int payload = bytes - Message.BYTES;
     channel()
@@ -116,7 +117,6 @@ public final class ProbeLink extends ChannelInboundHandlerAdapter implements Aut
             Message.of(Message.Type.TRAIN, payload)
                 .writeTo(channel().alloc().directBuffer(bytes))
                 .writeZero(payload));
-    receive().expect(Message.Type.GOT);
   }
 
   /** Waits for the next message that does not lead a train. */

@@ -38,6 +38,7 @@ final class TrainGauge {
   private static final double NOISE_MILLIS = 0.3;
 
   private static final double MIN_GROWTH = 1.7;
+  private static final double MAX_CORRECTION = 1.05;
 
   private record Train(int segments, double roundTripMillis) {}
 
@@ -56,7 +57,7 @@ final class TrainGauge {
   /** Returns the next train's segments, given the room in TCP's windows; 0 if none is needed. */
   int next(int roomSegments) {
     int room = Math.min(roomSegments, MAX_TRAIN_BYTES / segmentBytes);
-    boolean known = segmentsPerMilli(CLEAR_MILLIS) > 0;
+    boolean known = isClear();
     int grown = known ? segments : (int) (segments * MIN_GROWTH) + 1;
     // Even, since a receiver may sit on an odd last segment while it waits for a second.
     int next = Math.min(room, sent == 0 ? FIRST_SEGMENTS : Math.max(aimedSegments(), grown)) & ~1;
@@ -73,6 +74,20 @@ final class TrainGauge {
   void add(double roundTripMillis, double minRttMillis) {
     this.minRttMillis = minRttMillis;
     trains.add(new Train(segments, roundTripMillis));
+  }
+
+  /** Returns whether the trains so far show the bottleneck. */
+  boolean isClear() {
+    return segmentsPerMilli(CLEAR_MILLIS) > 0;
+  }
+
+  /** Returns whether noise in the least RTT could matter beside the longest train. */
+  boolean needsExactRtt() {
+    return !trains.isEmpty() && excess(trains.get(trains.size() - 1)) < 20 * NOISE_MILLIS;
+  }
+
+  void setMinRtt(double millis) {
+    minRttMillis = millis;
   }
 
   /** Returns the bottleneck with packet headers, or 0 if the trains did not show it. */
@@ -93,12 +108,12 @@ final class TrainGauge {
   }
 
   /**
-   * Returns the median rate of the long trains that shorter ones bear out, or 0. A train's own
-   * ratio errs with the least RTT, and its slope from a shorter one errs with that one's noise, so
-   * both count.
+   * Returns the best rate of the long trains that shorter ones bear out, or 0. A train's own ratio
+   * is a lower bound, since delay only ever adds. Its slope from the shorter ones takes the hosts'
+   * fixed delay out, but is noisier, so it may raise that ratio only a little.
    */
   private double segmentsPerMilli(double minExcessMillis) {
-    List<Double> rates = new ArrayList<>();
+    double best = 0;
     for (Train longer : trains) {
       List<Train> witnesses =
           trains.stream()
@@ -111,22 +126,19 @@ final class TrainGauge {
       if (excess(longer) >= minExcessMillis
           && lengths >= (excess(longer) > SUSPICIOUS_MILLIS ? 2 : 1)
           && trains.stream().noneMatch(other -> outruns(other, longer))) {
+        double ratio = longer.segments() / excess(longer);
         double slope =
-            median(
-                witnesses.stream()
-                    .map(
-                        shorter ->
-                            (longer.segments() - shorter.segments())
-                                / (excess(longer) - excess(shorter)))
-                    .toList());
-        rates.add((slope + longer.segments() / excess(longer)) / 2);
+            witnesses.stream()
+                .mapToDouble(
+                    shorter ->
+                        (longer.segments() - shorter.segments())
+                            / (excess(longer) - excess(shorter)))
+                .min()
+                .orElseThrow();
+        best = Math.max(best, Math.max(ratio, Math.min(slope, MAX_CORRECTION * ratio)));
       }
     }
-    return rates.isEmpty() ? 0 : median(rates);
-  }
-
-  private static double median(List<Double> values) {
-    return values.stream().sorted().toList().get(values.size() / 2);
+    return best;
   }
 
   private boolean bearsOut(Train shorter, Train longer) {
@@ -134,9 +146,9 @@ final class TrainGauge {
         && excess(shorter) <= 1.1 * predicted(shorter, longer) + NOISE_MILLIS;
   }
 
-  /** Delay only ever adds, so a train that beats another's pace shows that one to be late. */
+  /** A train that beats another's pace shows that one to be late. */
   private boolean outruns(Train other, Train train) {
-    return excess(other) < 0.88 * predicted(other, train) - NOISE_MILLIS / 3;
+    return excess(other) < 0.88 * predicted(other, train) - NOISE_MILLIS;
   }
 
   private double predicted(Train train, Train model) {

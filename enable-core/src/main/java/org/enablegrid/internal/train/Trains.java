@@ -4,6 +4,7 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.internal.net.TcpInfo;
 import org.enablegrid.model.Measurement;
@@ -19,12 +20,16 @@ public final class Trains {
   private static final int SOCKET_BUFFER_BYTES = 2 * TrainGauge.MAX_TRAIN_BYTES;
   private static final long POLL_NANOS = 500_000;
 
+  private static final int RTT_PACKETS = 10;
+  private static final int RTT_PACKET_BYTES = Message.BYTES + 1;
+  private static final long RTT_PACKET_GAP_NANOS = 200_000;
+
   /** A train that takes this long can be timed without the kernel. */
   private static final double SLOW_TRAIN_MILLIS = 4;
 
   /** Puts one train on the connection, in one write of exactly this many bytes. */
   public interface Carrier {
-    void send(int bytes) throws IOException, InterruptedException;
+    void send(int bytes);
   }
 
   /** Why trains did or did not show the bottleneck. The order is the wire format. */
@@ -66,9 +71,7 @@ public final class Trains {
     SocketTuner.setSendBuffer(channel, SOCKET_BUFFER_BYTES);
   }
 
-  /**
-   * Sends trains until they show the bottleneck, for half a second and five round trips at most.
-   */
+  /** Sends trains until they show the bottleneck, for about seven round trips on a long path. */
   public static Result send(Channel channel, Carrier carrier, long allowanceBytes)
       throws IOException, InterruptedException {
     TcpInfo tcp = SocketTuner.tcpInfo(channel);
@@ -80,13 +83,14 @@ public final class Trains {
     prepare(channel);
     long giveUpNanos = System.nanoTime() + PeerTest.TIME_LIMIT.toNanos() / 2;
     tcp = awaitAcknowledged(channel, 0, giveUpNanos);
-    long endNanos = System.nanoTime() + 500_000_000 + 5_000L * tcp.minRttMicros();
+    long rttNanos = 1000L * tcp.minRttMicros();
+    long endNanos = System.nanoTime() + 400_000_000 + 4 * rttNanos;
     TrainGauge gauge = new TrainGauge(tcp.mssBytes());
     long leftBytes = allowanceBytes;
     boolean lost = false;
     int segments;
     while (!lost
-        && System.nanoTime() - endNanos < 0
+        && System.nanoTime() - endNanos < (gauge.isClear() ? 0 : 2 * rttNanos)
         && (segments = gauge.next(room(tcp, leftBytes))) > 0) {
       TcpInfo before = tcp;
       int bytes = segments * tcp.mssBytes();
@@ -113,11 +117,29 @@ public final class Trains {
         TimeUnit.MICROSECONDS.sleep((long) (1000 * (elapsedMillis - minRttMillis) / segments));
       }
     }
+    if (gauge.needsExactRtt()) {
+      tcp = sharpenRtt(channel, carrier, giveUpNanos);
+      gauge.setMinRtt(tcp.minRttMicros() / 1e3);
+    }
     long rate = gauge.bitsPerSecond();
     return new Result(
         rate > 0 ? Outcome.TIMED : lost ? Outcome.LOSS : Outcome.UNCLEAR,
         1000L * tcp.minRttMicros(),
         rate);
+  }
+
+  /**
+   * Gives the kernel more samples of the least RTT, close enough together to keep both hosts awake.
+   * They come last, because they would raise the delivery rate above that of the short trains.
+   */
+  private static TcpInfo sharpenRtt(Channel channel, Carrier carrier, long giveUpNanos)
+      throws IOException, InterruptedException {
+    long acknowledged = read(channel).bytesAcked();
+    for (int i = 0; i < RTT_PACKETS; i++) {
+      carrier.send(RTT_PACKET_BYTES);
+      LockSupport.parkNanos(RTT_PACKET_GAP_NANOS);
+    }
+    return awaitAcknowledged(channel, acknowledged + RTT_PACKETS * RTT_PACKET_BYTES, giveUpNanos);
   }
 
   private static int room(TcpInfo tcp, long leftBytes) {
