@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -42,11 +41,10 @@ public final class TransferClient implements AutoCloseable {
   private final Workshop workshop;
   private final @Nullable Enable ownEnable;
 
-  private final Set<Running> running = ConcurrentHashMap.newKeySet();
+  /** How to cancel each piece of work, by the future that tells when it has let go. */
+  private final Map<CompletableFuture<Void>, Runnable> running = new ConcurrentHashMap<>();
 
   private boolean closed;
-
-  private record Running(CompletableFuture<Void> released, Runnable cancel) {}
 
   private TransferClient(Builder builder) {
     this.network = new Network("enable-client", builder.nativeTransport);
@@ -135,9 +133,8 @@ public final class TransferClient implements AutoCloseable {
   }
 
   private void track(CompletableFuture<Void> released, Runnable cancel) {
-    Running work = new Running(released, cancel);
-    running.add(work);
-    released.thenRun(() -> running.remove(work));
+    running.put(released, cancel);
+    released.thenRun(() -> running.remove(released));
   }
 
   private void checkOpen() {
@@ -155,8 +152,12 @@ public final class TransferClient implements AutoCloseable {
     synchronized (this) {
       closed = true;
     }
-    running.forEach(work -> work.cancel.run());
-    running.forEach(work -> work.released.join());
+    for (Runnable cancel : running.values()) {
+      cancel.run();
+    }
+    for (CompletableFuture<Void> released : running.keySet()) {
+      released.join();
+    }
     network.close();
     workshop.dialling().close();
     resources.close();

@@ -64,7 +64,8 @@ public final class TransferServer implements AutoCloseable {
    * Opens the root and the port. The first start writes the site's key into the state directory,
    * and {@code token}, which allows everything. A server that fails to start is closed.
    *
-   * @throws IllegalStateException if it has been started or closed before
+   * @throws IllegalStateException if it has been started or closed before, or an optional
+   *     dependency of the server is missing
    */
   public synchronized void start() throws IOException {
     if (started) {
@@ -76,6 +77,14 @@ public final class TransferServer implements AutoCloseable {
     } catch (UncheckedIOException e) {
       close();
       throw requireNonNull(e.getCause());
+    } catch (NoClassDefFoundError e) {
+      close();
+      throw new IllegalStateException(
+          "a TransferServer needs the optional dependencies org.bouncycastle:bcpkix-jdk18on,"
+              + " com.nimbusds:nimbus-jose-jwt and org.xerial:sqlite-jdbc, but "
+              + e.getMessage()
+              + " is missing; add them to the class path",
+          e);
     } catch (IOException | RuntimeException e) {
       close();
       throw e;

@@ -13,6 +13,7 @@ public final class Main {
 
   /** Runs one command and ends the JVM. */
   public static void main(String[] args) {
+    TlsWarmUp.startFor(args);
     List<String> words = ThisProcess.arguments(args);
     Environment environment = ThisProcess.environment();
     // The JVM's own streams would turn every name outside the locale into question marks.
@@ -37,14 +38,14 @@ public final class Main {
   }
 
   private static void configureLogging(boolean serving, boolean debug) {
-    // Naming the provider spares SLF4J a search of every jar.
-    setDefault("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
     setDefault("slf4j.internal.verbosity", "WARN");
-    String simple = "org.slf4j.simpleLogger.";
+    // Naming the provider spares SLF4J a search of every jar.
     if (!serving && !debug) {
-      setDefault(simple + "defaultLogLevel", "off");
+      setDefault("slf4j.provider", SilentLogging.class.getName());
       return;
     }
+    setDefault("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+    String simple = "org.slf4j.simpleLogger.";
     setDefault(simple + "defaultLogLevel", debug ? "info" : "warn");
     setDefault(simple + "log.org.enablegrid", debug ? "debug" : "info");
     setDefault(simple + "showDateTime", "true");

@@ -90,6 +90,19 @@ final class Failures {
     return cannot(Code.STORAGE, verb, path, reason + "; check the file system, then repeat", e);
   }
 
+  /** Explains a failure to make a new name in {@code directory}. */
+  TransferException creating(String verb, FilePath path, Directory directory, IOException e) {
+    // File systems such as /proc answer "no such file" when asked to make one.
+    return e instanceof NoSuchFileException && directory.isInPlace()
+        ? cannot(
+            Code.PERMISSION_DENIED,
+            "create",
+            path,
+            "its directory takes no new files; write elsewhere",
+            e)
+        : writing(verb, path, directory, e);
+  }
+
   /** Explains a failure to change something in {@code directory}, whose disk may be full. */
   TransferException writing(String verb, FilePath path, Directory directory, IOException e) {
     TransferException plain = reading(verb, path, e);

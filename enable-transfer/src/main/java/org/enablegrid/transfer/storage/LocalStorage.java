@@ -133,7 +133,7 @@ public final class LocalStorage implements Storage {
         return new LocalStagedFile(path, names, claim, tree, volumes, failures);
       } catch (IOException e) {
         claim.close();
-        throw failures.writing("write", path, parent, e);
+        throw failures.creating("write", path, parent, e);
       }
     }
   }
@@ -185,7 +185,7 @@ public final class LocalStorage implements Storage {
             path,
             "is " + kind + ", not a directory; remove it or use another name");
       } catch (IOException e) {
-        throw failures.writing("create", path, parent, e);
+        throw failures.creating("create", path, parent, e);
       }
     }
   }
@@ -207,7 +207,7 @@ public final class LocalStorage implements Storage {
       } catch (IOException e) {
         throw Files.isDirectory(entry, NOFOLLOW_LINKS)
             ? failures.directoryInTheWay(path)
-            : failures.writing("create the link", path, parent, e);
+            : failures.creating("create the link", path, parent, e);
       }
     }
   }

@@ -3,7 +3,8 @@ package org.enablegrid.transfer.internal.plan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -66,10 +67,12 @@ final class Endpoints {
   }
 
   private String description() {
+    // An Instant would print the same, after loading the JDK's date formatters.
     return "the transfer that process "
         + ProcessHandle.current().pid()
         + " began at "
-        + started.truncatedTo(ChronoUnit.SECONDS);
+        + LocalDateTime.ofEpochSecond(started.getEpochSecond(), 0, ZoneOffset.UTC)
+        + "Z";
   }
 
   /** On the loop, once every handle is closed. Never fails. */

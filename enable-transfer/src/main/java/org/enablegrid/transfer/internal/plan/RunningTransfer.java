@@ -60,6 +60,10 @@ public final class RunningTransfer implements Transfer {
             this::run,
             this::finish);
     planning = true;
+    scheduleTick();
+  }
+
+  private void scheduleTick() {
     loop.after(PROGRESS_EVERY_NANOS, this::tick);
   }
 
@@ -78,7 +82,7 @@ public final class RunningTransfer implements Transfer {
       return;
     }
     tally.publish();
-    loop.after(PROGRESS_EVERY_NANOS, this::tick);
+    scheduleTick();
     Duration deadline = request.deadline().orElse(null);
     if (deadline != null && tally.published().elapsed().compareTo(deadline) >= 0) {
       stop(

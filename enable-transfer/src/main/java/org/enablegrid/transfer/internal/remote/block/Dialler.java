@@ -59,7 +59,7 @@ final class Dialler {
   private final CompletableFuture<Dialling.Credential> credential = new CompletableFuture<>();
   private final CompletableFuture<Route> route = new CompletableFuture<>();
   private final CompletableFuture<Void> welcomed = new CompletableFuture<>();
-  private final Set<Attempt> attempts = new HashSet<>();
+  private final Set<CompletableFuture<Connected>> attempts = new HashSet<>();
   private int wantedStreams;
   private int openStreams;
   private int lastStreamId;
@@ -287,19 +287,19 @@ final class Dialler {
   /** Keeps an attempt, and then its connection, where {@link #close} finds it. */
   private void track(
       Attempt attempt, BiConsumer<Connected, Opening> done, Consumer<Throwable> failed) {
-    attempts.add(attempt);
+    attempts.add(attempt.outcome);
     attempt.outcome.whenComplete(
         (connected, cause) ->
             loop.execute(
                 () -> {
                   if (cause != null) {
-                    attempts.remove(attempt);
+                    attempts.remove(attempt.outcome);
                     failed.accept(cause);
                   } else if (!closed) {
                     connected
                         .channel()
                         .closeFuture()
-                        .addListener(gone -> loop.execute(() -> attempts.remove(attempt)));
+                        .addListener(gone -> loop.execute(() -> attempts.remove(attempt.outcome)));
                     done.accept(connected, attempt.opening);
                   }
                 }));
@@ -317,9 +317,9 @@ final class Dialler {
 
   /** Ends the attempts and the connections that the session never got. */
   void close() {
-    for (Attempt attempt : List.copyOf(attempts)) {
-      attempt.outcome.cancel(false);
-      attempt.outcome.thenAccept(connected -> Connections.abort(connected.channel()));
+    for (CompletableFuture<Connected> attempt : List.copyOf(attempts)) {
+      attempt.cancel(false);
+      attempt.thenAccept(connected -> Connections.abort(connected.channel()));
     }
   }
 }
