@@ -41,8 +41,8 @@ public final class TransferClient implements AutoCloseable {
   private final Workshop workshop;
   private final @Nullable Enable ownEnable;
 
-  /** How to cancel each piece of work, by the future that tells when it has let go. */
-  private final Map<CompletableFuture<Void>, Runnable> running = new ConcurrentHashMap<>();
+  /** For each piece of work: how to cancel it, and when it has let go. */
+  private final Map<Runnable, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
 
   private boolean closed;
 
@@ -133,8 +133,8 @@ public final class TransferClient implements AutoCloseable {
   }
 
   private void track(CompletableFuture<Void> released, Runnable cancel) {
-    running.put(released, cancel);
-    released.thenRun(() -> running.remove(released));
+    running.put(cancel, released);
+    released.thenRun(() -> running.remove(cancel));
   }
 
   private void checkOpen() {
@@ -152,10 +152,10 @@ public final class TransferClient implements AutoCloseable {
     synchronized (this) {
       closed = true;
     }
-    for (Runnable cancel : running.values()) {
+    for (Runnable cancel : running.keySet()) {
       cancel.run();
     }
-    for (CompletableFuture<Void> released : running.keySet()) {
+    for (CompletableFuture<Void> released : running.values()) {
       released.join();
     }
     network.close();

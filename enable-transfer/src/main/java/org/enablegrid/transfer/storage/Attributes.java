@@ -11,18 +11,22 @@ import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** Sets times and modes where that is allowed: vfat and other people's directories refuse. */
 final class Attributes {
   static final int OWNER_ONLY = 0600;
 
-  private static final FileAttribute<?> PRIVATE =
-      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+  /** In the order of a mode's bits, from 0400 down. */
+  private static final List<PosixFilePermission> PERMISSIONS =
+      List.of(PosixFilePermission.values());
+
   private static final Set<OpenOption> CREATE = Set.of(CREATE_NEW, READ, WRITE);
 
   private Attributes() {}
@@ -31,7 +35,26 @@ final class Attributes {
    * Creates a file that only its owner can open. It never opens what exists, nor follows a link.
    */
   static FileChannel createPrivate(Path file) throws IOException {
-    return FileChannel.open(file, CREATE, PRIVATE);
+    return create(file, OWNER_ONLY);
+  }
+
+  /** As {@link #createPrivate}, with this mode less the umask. */
+  static FileChannel create(Path file, int mode) throws IOException {
+    Set<PosixFilePermission> permissions = EnumSet.noneOf(PosixFilePermission.class);
+    for (int i = 0; i < PERMISSIONS.size(); i++) {
+      if ((mode & (0400 >> i)) != 0) {
+        permissions.add(PERMISSIONS.get(i));
+      }
+    }
+    return FileChannel.open(file, CREATE, PosixFilePermissions.asFileAttribute(permissions));
+  }
+
+  static int modeOf(Set<PosixFilePermission> permissions) {
+    int mode = 0;
+    for (PosixFilePermission permission : permissions) {
+      mode |= 0400 >> PERMISSIONS.indexOf(permission);
+    }
+    return mode;
   }
 
   /** Returns whether it was allowed. The JDK opens and closes the file to do it. */

@@ -31,6 +31,15 @@ final class Claims {
     }
   }
 
+  /**
+   * For one who only creates the file, and so never closes a descriptor of another's. Null if the
+   * name has an owner in this storage.
+   */
+  @Nullable Claim tryClaimToCreate(Directory directory, StagingNames names) {
+    List<Object> id = List.of(directory.key(), names.slot());
+    return taken.add(id) ? new Claim(id, directory.retain(), null) : null;
+  }
+
   /** Holds a name and its directory, until it is closed once. */
   final class Claim implements Closeable {
     private final List<Object> id;

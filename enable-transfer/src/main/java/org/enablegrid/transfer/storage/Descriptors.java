@@ -3,6 +3,7 @@ package org.enablegrid.transfer.storage;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import java.io.Closeable;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -10,6 +11,8 @@ import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,9 @@ final class Descriptors {
 
   /** The kernel hands out the lowest free number, which is seldom far from the last. */
   private volatile int lastFound;
+
+  /** Numbers that are known to be other directories', and so need no look. */
+  private final Set<Integer> heldNumbers = ConcurrentHashMap.newKeySet();
 
   Descriptors(Path process) {
     Path resolved = resolve(process);
@@ -45,8 +51,8 @@ final class Descriptors {
     return new File(details).canRead();
   }
 
-  /** The channel's path; null unless it is open on the directory with this key. */
-  @Nullable Path find(FileChannel channel, Object key) throws IOException {
+  /** Takes over the channel; null unless it is open on the directory with this key. */
+  @Nullable Held find(FileChannel channel, Object key) throws IOException {
     // Another thread may have the same directory open, and close it. Only ours is at this position.
     int position = ThreadLocalRandom.current().nextInt(1 << 20, Integer.MAX_VALUE);
     channel.position(position);
@@ -55,25 +61,23 @@ final class Descriptors {
     for (int step = 0; step <= 2 * NEARBY; step++) {
       int number = centre + (step % 2 == 0 ? -step / 2 : (step + 1) / 2);
       if (number >= 0 && matches(number, key, mark)) {
-        return found(number);
+        return new Held(channel, number);
       }
     }
     String[] all = new File(links).list();
     for (int i = all == null ? -1 : all.length - 1; i >= 0; i--) {
       int number = Integer.parseInt(requireNonNull(all)[i]);
       if (matches(number, key, mark)) {
-        return found(number);
+        return new Held(channel, number);
       }
     }
     return null;
   }
 
-  private Path found(int number) {
-    lastFound = number;
-    return Path.of(links + number);
-  }
-
   private boolean matches(int number, Object key, byte[] mark) {
+    if (heldNumbers.contains(number)) {
+      return false;
+    }
     File link = new File(links + number);
     try {
       if (!link.isDirectory() || !key.equals(Inode.keyOf(link.toPath()))) {
@@ -85,6 +89,33 @@ final class Descriptors {
       }
     } catch (IOException closedMeanwhile) {
       return false;
+    }
+  }
+
+  /** An open directory whose number is known. */
+  final class Held implements Closeable {
+    private final FileChannel channel;
+    private final int number;
+
+    private Held(FileChannel channel, int number) {
+      this.channel = channel;
+      this.number = number;
+      lastFound = number;
+      heldNumbers.add(number);
+    }
+
+    FileChannel channel() {
+      return channel;
+    }
+
+    Path path() {
+      return Path.of(links + number);
+    }
+
+    @Override
+    public void close() throws IOException {
+      heldNumbers.remove(number);
+      channel.close();
     }
   }
 }

@@ -23,17 +23,18 @@ final class Directory implements Closeable {
   private final Path anchor;
 
   /** Never read, written or flushed: an interrupt would close it, and free its number for reuse. */
-  private final @Nullable FileChannel channel;
+  private final Descriptors.@Nullable Held held;
 
   private final AtomicInteger holders = new AtomicInteger(1);
+  private volatile long seenInPlaceAtNanos = System.nanoTime();
 
-  /** Without a channel, the anchor is the real path. */
-  Directory(FilePath path, Path realPath, Object key, Path anchor, @Nullable FileChannel channel) {
+  /** Without a descriptor, the anchor is the real path. */
+  Directory(FilePath path, Path realPath, Object key, Descriptors.@Nullable Held held) {
     this.path = path;
     this.realPath = realPath;
     this.key = key;
-    this.anchor = anchor;
-    this.channel = channel;
+    this.anchor = held == null ? realPath : held.path();
+    this.held = held;
   }
 
   FilePath path() {
@@ -60,7 +61,16 @@ final class Directory implements Closeable {
 
   /** Whether its path still leads to it, and through no link. Two system calls at any depth. */
   boolean isInPlace() {
-    return leadsTo(realPath, key);
+    long nowNanos = System.nanoTime();
+    boolean inPlace = leadsTo(realPath, key);
+    if (inPlace) {
+      seenInPlaceAtNanos = nowNanos;
+    }
+    return inPlace;
+  }
+
+  boolean wasInPlaceWithin(long nanos) {
+    return System.nanoTime() - seenInPlaceAtNanos < nanos;
   }
 
   /** Whether it is in place and holds this inode under this name, in the same two calls. */
@@ -71,8 +81,7 @@ final class Directory implements Closeable {
   private boolean leadsTo(Path real, Object expectedKey) {
     try {
       return Inode.isAt(real, expectedKey)
-          && realPath.equals(
-              channel == null ? realPath.toRealPath() : Files.readSymbolicLink(anchor));
+          && realPath.equals(held == null ? realPath.toRealPath() : Files.readSymbolicLink(anchor));
     } catch (IOException e) {
       return false;
     }
@@ -86,7 +95,7 @@ final class Directory implements Closeable {
    */
   @Nullable FileLock reserve(long slot) {
     try {
-      return channel == null ? null : channel.tryLock(slot, 1, true);
+      return held == null ? null : held.channel().tryLock(slot, 1, true);
     } catch (IOException unsupported) {
       return null;
     }
@@ -112,8 +121,8 @@ final class Directory implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (holders.decrementAndGet() == 0 && channel != null) {
-      channel.close();
+    if (holders.decrementAndGet() == 0 && held != null) {
+      held.close();
     }
   }
 }

@@ -26,6 +26,9 @@ final class DirectoryTree implements Closeable {
   private static final int CACHED_DIRECTORIES = 64;
   private static final int MAX_NAME_BYTES = 255;
 
+  /** About as long as a flush separates a check from its use anyway. */
+  private static final long RECENT_NANOS = 5_000_000;
+
   private final Path realRoot;
   private final Set<Object> hiddenKeys;
   private final Failures failures;
@@ -44,8 +47,9 @@ final class DirectoryTree implements Closeable {
   }
 
   private static boolean canAnchor(Path root, Descriptors descriptors) throws IOException {
-    try (FileChannel channel = FileChannel.open(root.resolve("."), READ)) {
-      return descriptors.find(channel, Inode.keyOf(root)) != null;
+    try (FileChannel channel = FileChannel.open(root.resolve("."), READ);
+        Descriptors.Held held = descriptors.find(channel, Inode.keyOf(root))) {
+      return held != null;
     } catch (AccessDeniedException unreadable) {
       return true;
     }
@@ -84,6 +88,21 @@ final class DirectoryTree implements Closeable {
     }
     checkName(path);
     return open(path.parent());
+  }
+
+  /** As {@link #openParent}, but files that follow closely share one check of its place. */
+  Directory openRecentParent(FilePath path) throws IOException {
+    if (anchored && !path.isRoot()) {
+      checkName(path);
+      FilePath parent = path.parent();
+      synchronized (this) {
+        Directory directory = cache.get(parent);
+        if (directory != null && directory.wasInPlaceWithin(RECENT_NANOS)) {
+          return directory.retain();
+        }
+      }
+    }
+    return openParent(path);
   }
 
   boolean isHidden(Object key) {
@@ -126,7 +145,7 @@ final class DirectoryTree implements Closeable {
       if (anchored && (!path.isRoot() || Files.isReadable(entry))) {
         return anchor(path, entry, realPath, seen.fileKey());
       }
-      return new Directory(path, realPath, seen.fileKey(), realPath, null);
+      return new Directory(path, realPath, seen.fileKey(), null);
     } catch (IOException e) {
       throw failures.reading("open the directory", path, e);
     }
@@ -138,11 +157,11 @@ final class DirectoryTree implements Closeable {
     // since the lstat is followed, but leads to another key.
     FileChannel channel = FileChannel.open(entry.resolve("."), READ);
     try {
-      Path anchor = descriptors.find(channel, key);
-      if (anchor == null) {
+      Descriptors.Held held = descriptors.find(channel, key);
+      if (held == null) {
         throw failures.replaced(path);
       }
-      return new Directory(path, realPath, key, anchor, channel);
+      return new Directory(path, realPath, key, held);
     } catch (IOException e) {
       channel.close();
       throw e;

@@ -1,16 +1,10 @@
 package org.enablegrid.transfer.storage;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import org.enablegrid.transfer.internal.zerocopy.ChannelBacked;
 import org.enablegrid.transfer.model.FilePath;
@@ -19,9 +13,6 @@ import org.enablegrid.transfer.model.TransferException.Code;
 
 /** A hidden file beside its target, which a rename commits. A failed commit leaves it open. */
 final class LocalStagedFile implements StagedFile, ChannelBacked {
-  /** A copy never gets setuid or setgid, which would lend it the rights of whoever received it. */
-  private static final int FILE_MODE_BITS = 01777;
-
   private final FilePath path;
   private final Claims.Claim claim;
   private final Directory directory;
@@ -115,9 +106,7 @@ final class LocalStagedFile implements StagedFile, ChannelBacked {
       throws IOException {
     try {
       resize(sizeBytes);
-      Attributes.trySetTime(part.path(), modified, NOFOLLOW_LINKS);
-      Attributes.trySetMode(part.path(), mode & FILE_MODE_BITS, NOFOLLOW_LINKS);
-      part.relock(channel.get());
+      part.setAttributes(channel.get(), modified, mode);
       channel.force(true);
       if (!directory.isInPlaceWith(part.path().getFileName(), part.key())) {
         checkDirectoryInPlace();
@@ -125,7 +114,7 @@ final class LocalStagedFile implements StagedFile, ChannelBacked {
       }
       // Before the rename, after which the journal's name may be a new owner's.
       deleteJournal();
-      publish(directory.entry(path), replace);
+      part.publish(directory.entry(path), replace);
     } catch (IOException e) {
       throw writeFailure(e);
     }
@@ -146,33 +135,6 @@ final class LocalStagedFile implements StagedFile, ChannelBacked {
       if (!current.key().equals(directory.key())) {
         throw failures.replaced(directory.path());
       }
-    }
-  }
-
-  private void publish(Path target, boolean replace) throws IOException {
-    try {
-      if (replace) {
-        // A bare rename(2). REPLACE_EXISTING would first remove an empty directory.
-        Files.move(part.path(), target, ATOMIC_MOVE);
-      } else if (tryLink(target)) {
-        Files.deleteIfExists(part.path());
-      } else {
-        Files.move(part.path(), target);
-      }
-    } catch (IOException e) {
-      throw Files.isDirectory(target, NOFOLLOW_LINKS) ? failures.directoryInTheWay(path) : e;
-    }
-  }
-
-  /** Unlike a rename, link(2) refuses a name that is taken. False where there are no hard links. */
-  private boolean tryLink(Path target) throws IOException {
-    try {
-      Files.createLink(target, part.path());
-      return true;
-    } catch (FileAlreadyExistsException e) {
-      throw e;
-    } catch (FileSystemException unsupported) {
-      return false;
     }
   }
 

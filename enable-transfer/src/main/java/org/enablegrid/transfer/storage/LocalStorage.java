@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.enablegrid.transfer.internal.names.NativePaths;
+import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileInfo.Kind;
 import org.enablegrid.transfer.model.FilePath;
@@ -32,7 +33,7 @@ import org.enablegrid.transfer.model.TransferException.Code;
  * <p>The root's own path may go through links, which are resolved once. Below it none is followed.
  * Closing the storage does not close the files and listings that it has opened.
  */
-public final class LocalStorage implements Storage {
+public final class LocalStorage implements Storage, WholeFiles.Provider {
   private static final int SETGID = 02000;
   private static final int DIRECTORY_MODE_BITS = 03777;
 
@@ -40,10 +41,12 @@ public final class LocalStorage implements Storage {
   private final Failures failures;
   private final Claims claims = new Claims();
   private final Volumes volumes = new Volumes();
+  private final SmallFiles smallFiles;
 
   private LocalStorage(DirectoryTree tree, Failures failures) {
     this.tree = tree;
     this.failures = failures;
+    this.smallFiles = new SmallFiles(tree, claims, failures);
   }
 
   /** Opens an existing directory for its user: messages show paths below the root as given. */
@@ -136,6 +139,12 @@ public final class LocalStorage implements Storage {
         throw failures.creating("write", path, parent, e);
       }
     }
+  }
+
+  /** For the engine alone; no part of the API. */
+  @Override
+  public WholeFiles wholeFiles() {
+    return smallFiles;
   }
 
   private Claims.Claim claim(FilePath path, Directory directory, StagingNames names)

@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.storage;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
@@ -12,11 +13,14 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.OptionalInt;
 import org.enablegrid.transfer.model.FileInfo.Kind;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException.Code;
@@ -25,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** The file that holds staged bytes, locked against other processes. Its name must be claimed. */
 final class PartFile implements SharedChannel.Opener {
   private static final int ATTEMPTS = 4;
+
+  /** A copy never gets setuid or setgid, which would lend it the rights of whoever received it. */
+  private static final int FILE_MODE_BITS = 01777;
 
   /** How long a staged file whose lock we may not test must lie untouched to count as abandoned. */
   private static final Duration ABANDONED_AFTER = Duration.ofMinutes(10);
@@ -35,6 +42,7 @@ final class PartFile implements SharedChannel.Opener {
   private volatile @Nullable Object key;
   private volatile @Nullable FileLock lock;
   private boolean inherited;
+  private OptionalInt knownMode = OptionalInt.empty();
 
   PartFile(FilePath target, Path file, Failures failures) {
     this.target = target;
@@ -74,6 +82,22 @@ final class PartFile implements SharedChannel.Opener {
       }
     }
     throw failures.busy(target);
+  }
+
+  /** Creates the file, with its final mode if the umask allows: that saves three system calls. */
+  FileChannel create(int mode) throws IOException {
+    FileChannel channel = Attributes.create(file, mode | Attributes.OWNER_ONLY);
+    try {
+      lock(channel, false);
+      PosixFileAttributes made =
+          Files.readAttributes(file, PosixFileAttributes.class, NOFOLLOW_LINKS);
+      key = made.fileKey();
+      knownMode = OptionalInt.of(Attributes.modeOf(made.permissions()));
+      return channel;
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
   }
 
   private static boolean isOurs(Inode found, Directory directory, Volumes volumes) {
@@ -136,12 +160,44 @@ final class PartFile implements SharedChannel.Opener {
     }
   }
 
-  /** Takes the lock again, which the process loses when it closes any descriptor of the file. */
-  void relock(FileChannel channel) throws IOException {
+  void setAttributes(FileChannel channel, Instant modified, int mode) throws IOException {
+    Attributes.trySetTime(file, modified, NOFOLLOW_LINKS);
+    if (!knownMode.equals(OptionalInt.of(mode & FILE_MODE_BITS))) {
+      Attributes.trySetMode(file, mode & FILE_MODE_BITS, NOFOLLOW_LINKS);
+    }
+    // Those closed a descriptor of the file, which costs a process its lock.
     FileLock lost = lock;
     if (lost != null) {
       lost.release();
       lock(channel, false);
+    }
+  }
+
+  /** Gives the file its final name. */
+  void publish(Path name, boolean replace) throws IOException {
+    try {
+      if (replace) {
+        // A bare rename(2). REPLACE_EXISTING would first remove an empty directory.
+        Files.move(file, name, ATOMIC_MOVE);
+      } else if (tryLink(name)) {
+        Files.deleteIfExists(file);
+      } else {
+        Files.move(file, name);
+      }
+    } catch (IOException e) {
+      throw Files.isDirectory(name, NOFOLLOW_LINKS) ? failures.directoryInTheWay(target) : e;
+    }
+  }
+
+  /** Unlike a rename, link(2) refuses a name that is taken. False where there are no hard links. */
+  private boolean tryLink(Path name) throws IOException {
+    try {
+      Files.createLink(name, file);
+      return true;
+    } catch (FileAlreadyExistsException e) {
+      throw e;
+    } catch (FileSystemException unsupported) {
+      return false;
     }
   }
 

@@ -11,6 +11,7 @@ import org.enablegrid.transfer.internal.endpoint.Crc32c;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
@@ -33,6 +34,9 @@ final class FileReader implements Closeable {
   private long checkedAtBytes;
   private boolean sealed;
 
+  /** Whether the file was found unchanged after the last of it had been read. */
+  private boolean checkedAfterReading;
+
   FileReader(Disk disk, FileInfo info) {
     this.disk = disk;
     this.info = info;
@@ -42,20 +46,35 @@ final class FileReader implements Closeable {
   Block read(Range range, MemoryBudget budget) throws IOException {
     int length = (int) range.length();
     ByteBuf data = disk.allocator().directBuffer(length, length);
-    try (Use use = new Use()) {
+    try {
       ByteBuffer bytes = data.writerIndex(length).nioBuffer();
-      if (!Disk.fill(use.file, bytes.duplicate(), range.offset())) {
-        throw changed();
+      if (length == info.sizeBytes() && readWhole(bytes.duplicate())) {
+        return recorded(new Block(range, Crc32c.of(bytes), data, budget), true);
       }
-      Block block = new Block(range, Crc32c.of(bytes), data, budget);
-      synchronized (this) {
-        ledger.addMissing(block);
+      try (Use use = new Use()) {
+        if (!Disk.fill(use.file, bytes.duplicate(), range.offset())) {
+          throw changed();
+        }
+        return recorded(new Block(range, Crc32c.of(bytes), data, budget), false);
       }
-      return block;
     } catch (IOException | RuntimeException e) {
       data.release();
       throw e;
     }
+  }
+
+  private boolean readWhole(ByteBuffer into) {
+    if (!(disk.storage() instanceof WholeFiles.Provider storage)) {
+      return false;
+    }
+    FileInfo after = storage.wholeFiles().read(info.path(), into).orElse(null);
+    return after != null && isUnchanged(info, after);
+  }
+
+  private synchronized Block recorded(Block block, boolean checked) {
+    ledger.addMissing(block);
+    checkedAfterReading |= checked;
+    return block;
   }
 
   int digest(Range range) throws IOException {
@@ -77,6 +96,9 @@ final class FileReader implements Closeable {
       if (isCovered() && !sealed) {
         sealed = true;
         whole = OptionalInt.of(ledger.wholeCrc());
+        if (checkedAfterReading) {
+          return whole;
+        }
       } else if (ledger.coveredBytes() - checkedAtBytes < CHECK_EVERY_BYTES) {
         return whole;
       }

@@ -10,6 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.journal.Journal;
+import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
@@ -32,7 +33,7 @@ final class FileWriter {
   private final Owners owners;
   private final Writer writer;
   private final FileInfo info;
-  private final String subject;
+  private final @Nullable String subject;
   private final CrcLedger ledger = new CrcLedger();
   private List<Range> held = List.of();
   private @Nullable StagedFile staged;
@@ -41,9 +42,9 @@ final class FileWriter {
   private boolean closed;
 
   /**
-   * @param subject what another transfer is told is being written
+   * @param subject what another transfer is told is being written; null for the file's path
    */
-  FileWriter(Disk disk, Owners owners, Writer writer, FileInfo info, String subject) {
+  FileWriter(Disk disk, Owners owners, Writer writer, FileInfo info, @Nullable String subject) {
     this.disk = disk;
     this.owners = owners;
     this.writer = writer;
@@ -136,6 +137,30 @@ final class FileWriter {
     close(false);
   }
 
+  /** Whether the block is the whole of a file that needs no journal. */
+  boolean isWhole(Block block) {
+    return !isResumable()
+        && block.range().offset() == 0
+        && block.range().length() == info.sizeBytes();
+  }
+
+  /** Writes and commits a {@link #isWhole whole} block in one step, if the storage can. */
+  synchronized boolean tryCommit(Block block, int wholeCrc, boolean replace) throws IOException {
+    if (closed
+        || staged != null
+        || block.crc() != wholeCrc
+        || !(disk.storage() instanceof WholeFiles.Provider storage)) {
+      return false;
+    }
+    owners.acquire(info.path(), this);
+    try {
+      closed = storage.wholeFiles().write(info, block.bytes(block.range()), replace);
+      return closed;
+    } finally {
+      owners.release(info.path(), this);
+    }
+  }
+
   /** Takes ownership, and names the owner in the journal even if there is nothing to resume. */
   synchronized void claim() throws IOException {
     writeJournal(stage());
@@ -171,7 +196,10 @@ final class FileWriter {
   TransferException busy(String owner) {
     return new TransferException(
         TransferException.Code.BUSY,
-        subject + " is being written by " + owner + "; wait for that to end");
+        (subject != null ? subject : info.path())
+            + " is being written by "
+            + owner
+            + "; wait for that to end");
   }
 
   boolean isResumable() {

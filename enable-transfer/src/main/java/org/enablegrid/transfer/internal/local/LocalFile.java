@@ -41,8 +41,7 @@ final class LocalFile extends LocalEntry {
     super(destination, placement, events);
     this.missingBytes = info.sizeBytes();
     this.writer =
-        new FileWriter(
-            destination.disk, destination.owners, destination.writer, info, info.path().toString());
+        new FileWriter(destination.disk, destination.owners, destination.writer, info, null);
   }
 
   @Override
@@ -94,7 +93,10 @@ final class LocalFile extends LocalEntry {
   void advance() {
     // A flush reports a write error only once, so the commit must wait to hear from it.
     OptionalInt commitAs = flushing ? OptionalInt.empty() : wholeCrc;
-    if (!toWrite.isEmpty() || (missingBytes == 0 && commitAs.isPresent())) {
+    if (!touched && toWrite.size() == 1 && writer.isWhole(toWrite.get(0))) {
+      // Its CRC is on its way, and then one visit to the disk will do.
+      commitAs.ifPresent(this::commitWhole);
+    } else if (!toWrite.isEmpty() || (missingBytes == 0 && commitAs.isPresent())) {
       List<Block> blocks = toWrite;
       toWrite = new ArrayList<>(1);
       touched = true;
@@ -102,6 +104,26 @@ final class LocalFile extends LocalEntry {
     } else if (!toVerify.isEmpty()) {
       verify(toVerify.remove());
     }
+  }
+
+  private void commitWhole(int crc) {
+    Block block = toWrite.remove(0);
+    touched = true;
+    runTask(() -> writeWhole(block, crc), this::written);
+  }
+
+  private Written writeWhole(Block block, int crc) throws IOException {
+    boolean declined = false;
+    try {
+      declined = !writer.tryCommit(block, crc, destination.existing().mayReplace(placement));
+    } finally {
+      if (!declined) {
+        block.release();
+      }
+    }
+    return declined
+        ? write(List.of(block), OptionalInt.of(crc))
+        : new Written(info.sizeBytes(), false, true);
   }
 
   private Written write(List<Block> blocks, OptionalInt commitAs) throws IOException {

@@ -4,7 +4,8 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,7 +60,10 @@ final class Dialler {
   private final CompletableFuture<Dialling.Credential> credential = new CompletableFuture<>();
   private final CompletableFuture<Route> route = new CompletableFuture<>();
   private final CompletableFuture<Void> welcomed = new CompletableFuture<>();
-  private final Set<CompletableFuture<Connected>> attempts = new HashSet<>();
+
+  /** By identity, as a record's own hashCode is slow to link in a new JVM. */
+  private final Set<Attempt> attempts = Collections.newSetFromMap(new IdentityHashMap<>());
+
   private int wantedStreams;
   private int openStreams;
   private int lastStreamId;
@@ -287,19 +291,19 @@ final class Dialler {
   /** Keeps an attempt, and then its connection, where {@link #close} finds it. */
   private void track(
       Attempt attempt, BiConsumer<Connected, Opening> done, Consumer<Throwable> failed) {
-    attempts.add(attempt.outcome);
+    attempts.add(attempt);
     attempt.outcome.whenComplete(
         (connected, cause) ->
             loop.execute(
                 () -> {
                   if (cause != null) {
-                    attempts.remove(attempt.outcome);
+                    attempts.remove(attempt);
                     failed.accept(cause);
                   } else if (!closed) {
                     connected
                         .channel()
                         .closeFuture()
-                        .addListener(gone -> loop.execute(() -> attempts.remove(attempt.outcome)));
+                        .addListener(gone -> loop.execute(() -> attempts.remove(attempt)));
                     done.accept(connected, attempt.opening);
                   }
                 }));
@@ -317,9 +321,9 @@ final class Dialler {
 
   /** Ends the attempts and the connections that the session never got. */
   void close() {
-    for (CompletableFuture<Connected> attempt : List.copyOf(attempts)) {
-      attempt.cancel(false);
-      attempt.thenAccept(connected -> Connections.abort(connected.channel()));
+    for (Attempt attempt : List.copyOf(attempts)) {
+      attempt.outcome.cancel(false);
+      attempt.outcome.thenAccept(connected -> Connections.abort(connected.channel()));
     }
   }
 }
