@@ -36,6 +36,7 @@ class ArchitectureTest {
           List.of(".internal.engine", ".internal.wire", ".internal.tuning", ".internal.journal"),
           List.of(".internal.endpoint"),
           List.of(".storage"),
+          List.of(".internal.whole"),
           List.of(".model"),
           List.of(".internal.names", ".internal.zerocopy"));
 

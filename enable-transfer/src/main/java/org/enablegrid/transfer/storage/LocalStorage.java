@@ -33,7 +33,7 @@ import org.enablegrid.transfer.model.TransferException.Code;
  * <p>The root's own path may go through links, which are resolved once. Below it none is followed.
  * Closing the storage does not close the files and listings that it has opened.
  */
-public final class LocalStorage implements Storage, WholeFiles.Provider {
+public sealed class LocalStorage implements Storage {
   private static final int SETGID = 02000;
   private static final int DIRECTORY_MODE_BITS = 03777;
 
@@ -41,12 +41,10 @@ public final class LocalStorage implements Storage, WholeFiles.Provider {
   private final Failures failures;
   private final Claims claims = new Claims();
   private final Volumes volumes = new Volumes();
-  private final SmallFiles smallFiles;
 
   private LocalStorage(DirectoryTree tree, Failures failures) {
     this.tree = tree;
     this.failures = failures;
-    this.smallFiles = new SmallFiles(tree, claims, failures);
   }
 
   /** Opens an existing directory for its user: messages show paths below the root as given. */
@@ -76,7 +74,7 @@ public final class LocalStorage implements Storage, WholeFiles.Provider {
           Code.INVALID, FilePath.ROOT, "is the server's private directory; serve another");
     }
     try {
-      return new LocalStorage(
+      return new WithShortcuts(
           new DirectoryTree(root.toRealPath(), hiddenKeys, new Descriptors(process), failures),
           failures);
     } catch (IOException e) {
@@ -139,12 +137,6 @@ public final class LocalStorage implements Storage, WholeFiles.Provider {
         throw failures.creating("write", path, parent, e);
       }
     }
-  }
-
-  /** For the engine alone; no part of the API. */
-  @Override
-  public WholeFiles wholeFiles() {
-    return smallFiles;
   }
 
   private Claims.Claim claim(FilePath path, Directory directory, StagingNames names)
@@ -315,5 +307,20 @@ public final class LocalStorage implements Storage, WholeFiles.Provider {
   @Override
   public void close() throws IOException {
     tree.close();
+  }
+
+  /** Keeps the engine's shortcuts out of the public type. */
+  private static final class WithShortcuts extends LocalStorage implements WholeFiles.Provider {
+    private final SmallFiles smallFiles;
+
+    WithShortcuts(DirectoryTree tree, Failures failures) {
+      super(tree, failures);
+      smallFiles = new SmallFiles(tree, super.claims, failures);
+    }
+
+    @Override
+    public WholeFiles wholeFiles() {
+      return smallFiles;
+    }
   }
 }
