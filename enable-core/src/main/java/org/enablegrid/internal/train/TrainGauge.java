@@ -27,6 +27,7 @@ final class TrainGauge {
   private static final int CONFIRMING_TRAINS = 3;
   private static final double AIMED_MILLIS = 1.8;
   private static final double CLEAR_MILLIS = 1;
+  private static final double UNCHECKED_MILLIS = 1.5;
 
   /** The least that is trusted where the window allows no longer train. */
   private static final double FAINT_MILLIS = 0.3;
@@ -44,6 +45,7 @@ final class TrainGauge {
 
   private final int segmentBytes;
   private final List<Train> trains = new ArrayList<>();
+  private double neededMillis = CLEAR_MILLIS;
   private double minRttMillis;
   private int segments;
   private int sent;
@@ -58,7 +60,8 @@ final class TrainGauge {
   int next(int roomSegments) {
     int room = Math.min(roomSegments, MAX_TRAIN_BYTES / segmentBytes);
     boolean known = isClear();
-    int grown = known ? segments : (int) (segments * MIN_GROWTH) + 1;
+    // Offload may leave a train a lone last segment, so the first check has another length.
+    int grown = known ? segments + (confirmations == 0 ? 2 : 0) : (int) (segments * MIN_GROWTH) + 1;
     // Even, since a receiver may sit on an odd last segment while it waits for a second.
     int next = Math.min(room, sent == 0 ? FIRST_SEGMENTS : Math.max(aimedSegments(), grown)) & ~1;
     outOfRoom = !known && next < 1.2 * segments;
@@ -86,13 +89,18 @@ final class TrainGauge {
     return !trains.isEmpty() && excess(trains.get(trains.size() - 1)) < 20 * NOISE_MILLIS;
   }
 
+  /** Notes that a loss ended the trains, so that a barely clear one cannot be checked. */
+  void noteLoss() {
+    neededMillis = UNCHECKED_MILLIS;
+  }
+
   void setMinRtt(double millis) {
     minRttMillis = millis;
   }
 
   /** Returns the bottleneck with packet headers, or 0 if the trains did not show it. */
   long bitsPerSecond() {
-    double rate = segmentsPerMilli(CLEAR_MILLIS);
+    double rate = segmentsPerMilli(neededMillis);
     return Math.round(
         (rate == 0 && outOfRoom ? segmentsPerMilli(FAINT_MILLIS) : rate)
             * (segmentBytes + HEADER_BYTES)

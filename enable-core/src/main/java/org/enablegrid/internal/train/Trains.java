@@ -121,6 +121,9 @@ public final class Trains {
       tcp = sharpenRtt(channel, carrier, giveUpNanos);
       gauge.setMinRtt(tcp.minRttMicros() / 1e3);
     }
+    if (lost) {
+      gauge.noteLoss();
+    }
     long rate = gauge.bitsPerSecond();
     return new Result(
         rate > 0 ? Outcome.TIMED : lost ? Outcome.LOSS : Outcome.UNCLEAR,
