@@ -46,6 +46,7 @@ final class TrainGauge {
   private final int segmentBytes;
   private final List<Train> trains = new ArrayList<>();
   private double neededMillis = CLEAR_MILLIS;
+  private double rttNoiseMillis = NOISE_MILLIS;
   private double minRttMillis;
   private int segments;
   private int sent;
@@ -94,7 +95,9 @@ final class TrainGauge {
     neededMillis = UNCHECKED_MILLIS;
   }
 
+  /** Takes in a least RTT that many samples have freed of most noise. */
   void setMinRtt(double millis) {
+    rttNoiseMillis = NOISE_MILLIS / 3;
     minRttMillis = millis;
   }
 
@@ -156,7 +159,7 @@ final class TrainGauge {
 
   /** A train that beats another's pace shows that one to be late. */
   private boolean outruns(Train other, Train train) {
-    return excess(other) < 0.88 * predicted(other, train) - NOISE_MILLIS;
+    return excess(other) < 0.88 * predicted(other, train) - rttNoiseMillis;
   }
 
   private double predicted(Train train, Train model) {
