@@ -2,17 +2,22 @@ package org.enablegrid.transfer.internal.tuning;
 
 /** What holds a transfer's rate back. */
 public enum Limit {
-  UNKNOWN,
-  /** The streams' buffers do not cover the path. */
-  WINDOW,
-  /** The congestion control backs off from losses, though the link has room. */
-  LOSS,
-  LINK,
-  CPU,
-  /** The sending disk. */
-  SOURCE,
-  /** The receiving disk. */
-  SINK,
-  /** The caller's own limit. */
-  RATE_LIMIT
+  UNKNOWN("the limit of the path is not known yet"),
+  WINDOW("the socket buffers are the limit"),
+  LOSS("packet loss is the limit"),
+  LINK("the link is full"),
+  CPU("a processor is the limit"),
+  SOURCE("the sending disk is the limit"),
+  SINK("the receiving disk is the limit"),
+  RATE_LIMIT("held to the rate limit");
+
+  private final String clause;
+
+  Limit(String clause) {
+    this.clause = clause;
+  }
+
+  String clause() {
+    return clause;
+  }
 }

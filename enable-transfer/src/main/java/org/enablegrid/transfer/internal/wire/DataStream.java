@@ -4,7 +4,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
@@ -14,12 +13,14 @@ public final class DataStream {
   /** A block on its way out, with the handle of its file. */
   record Outgoing(int handle, Block block) {}
 
+  private record Sent(BlockHeader header, long atNanos) {}
+
   private final int id;
   private final Channel channel;
   private final BlockDecoder decoder;
 
   /** Sent, and not yet acknowledged: what is sent again if this stream ends. */
-  private final ArrayDeque<BlockHeader> inFlight = new ArrayDeque<>();
+  private final ArrayDeque<Sent> inFlight = new ArrayDeque<>();
 
   private long acknowledgedBlocks;
   private long deliveredBytes;
@@ -27,6 +28,7 @@ public final class DataStream {
   private long unflushedBytes;
   private long receivedBlocks;
   private boolean retiring;
+  private boolean overtaken;
   private boolean ended;
 
   DataStream(int id, Channel channel, BlockDecoder decoder) {
@@ -55,6 +57,44 @@ public final class DataStream {
 
   boolean isWorking() {
     return !retiring && !ended;
+  }
+
+  /** Whether it takes blocks, or still has some to put on the path. */
+  public boolean isSending(long unsentInKernelBytes) {
+    return isWorking() || (!ended && unflushedBytes + unsentInKernelBytes > 0);
+  }
+
+  boolean takesBlocks() {
+    return isWorking() && !overtaken;
+  }
+
+  /** Whether it has delivered all that it was given, and so could carry another's blocks. */
+  boolean isIdle() {
+    return takesBlocks() && acknowledgedBlocks > 0 && inFlight.isEmpty();
+  }
+
+  boolean isLate(long sentBeforeNanos) {
+    return !overtaken
+        && !ended
+        && !inFlight.isEmpty()
+        && inFlight.element().atNanos - sentBeforeNanos < 0;
+  }
+
+  /** Gives up its blocks for others to send too. It takes no more until it has caught up. */
+  List<BlockHeader> overtake() {
+    List<BlockHeader> late = new ArrayList<>();
+    if (!overtaken) {
+      inFlight.forEach(sent -> late.add(sent.header));
+    }
+    overtaken = true;
+    return late;
+  }
+
+  /** Returns whether it had been overtaken, and is ready for blocks again. */
+  boolean catchUp() {
+    boolean caughtUp = overtaken && inFlight.isEmpty();
+    overtaken &= !caughtUp;
+    return caughtUp;
   }
 
   boolean isDrained() {
@@ -97,7 +137,8 @@ public final class DataStream {
       headers.add(new BlockHeader(next.handle, next.block.range(), next.block.crc()));
       bytes += next.block.range().length();
     }
-    inFlight.addAll(headers);
+    long nowNanos = System.nanoTime();
+    headers.forEach(header -> inFlight.add(new Sent(header, nowNanos)));
     unflushedBytes += bytes;
     long batchBytes = bytes;
     Runnable written =
@@ -140,9 +181,5 @@ public final class DataStream {
       deliveredBytes = bytes;
       excuse(System.nanoTime());
     }
-  }
-
-  Collection<BlockHeader> inFlight() {
-    return inFlight;
   }
 }

@@ -10,12 +10,12 @@ import org.enablegrid.transfer.internal.endpoint.Loop;
 
 /** The one queue from which a session's streams pull blocks, each as fast as it can send them. */
 public final class SendQueue {
-  private static final int FIRST_BLOCK_BYTES = 32 << 10;
+  private static final int FIRST_BLOCK_BYTES = 16 << 10;
 
   /** Read ahead of the streams, to ride out a slow read. */
-  private static final int BLOCKS_AHEAD = 16;
+  private static final int BLOCKS_AHEAD = 8;
 
-  private static final long LEAST_AHEAD_BYTES = 2 << 20;
+  private static final long LEAST_AHEAD_BYTES = 4 << 20;
 
   private final Loop loop;
   private final ArrayDeque<DataStream.Outgoing> blocks = new ArrayDeque<>();
@@ -44,7 +44,7 @@ public final class SendQueue {
 
   /** The memory that the source needs to keep the streams fed. Safe from any thread. */
   public long wantedMemoryBytes() {
-    return Math.max(LEAST_AHEAD_BYTES, (long) blockBytes * (streamCount + BLOCKS_AHEAD));
+    return Math.max(LEAST_AHEAD_BYTES, (long) blockBytes * (2 * streamCount + BLOCKS_AHEAD));
   }
 
   /** Bytes of blocks given to streams so far, those sent twice included. */
@@ -55,6 +55,10 @@ public final class SendQueue {
   /** The total time for which a stream could have taken a block, and there was none. */
   public long starvedNanos(long nowNanos) {
     return starvedNanos + (starved ? nowNanos - starvedSinceNanos : 0);
+  }
+
+  boolean isStarved() {
+    return starved && blocks.isEmpty();
   }
 
   void setStreamCount(int count) {
@@ -87,7 +91,7 @@ public final class SendQueue {
   }
 
   private boolean wantsMore(DataStream stream) {
-    return stream.isWorking() && stream.unflushedBytes() < blockBytes;
+    return stream.takesBlocks() && stream.unflushedBytes() < blockBytes;
   }
 
   private void dispatch() {
@@ -95,7 +99,7 @@ public final class SendQueue {
     while (!blocks.isEmpty() && !ready.isEmpty()) {
       DataStream stream = ready.iterator().next();
       ready.remove(stream);
-      if (stream.isWorking()) {
+      if (stream.takesBlocks()) {
         stream.write(nextBatch(), loop, () -> offer(stream));
         if (wantsMore(stream)) {
           ready.add(stream);

@@ -133,6 +133,13 @@ public final class Session {
     return streams.working();
   }
 
+  /** Once the queue is empty, sends again on idle streams what has been in flight for this long. */
+  public void reissueStragglers(long lateNanos) {
+    if (isConnected() && !isPeerPaused()) {
+      streams.reissueStragglers(lateNanos);
+    }
+  }
+
   public long receivedBytes() {
     return streams.receivedBytes();
   }

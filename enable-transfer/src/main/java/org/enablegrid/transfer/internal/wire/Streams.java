@@ -81,6 +81,9 @@ final class Streams {
       DataStream stream = byId.get(received.streamId());
       if (stream != null) {
         stream.acknowledge(received.blocks(), received.bytes());
+        if (stream.catchUp()) {
+          queue.offer(stream);
+        }
       }
     }
     long nowNanos = System.nanoTime();
@@ -153,7 +156,22 @@ final class Streams {
       announceEnd(id, stream.received().blocks(), true);
     }
     stream.acknowledge(peerReceivedBlocks, 0);
-    stream.inFlight().forEach(header -> events.lost(header.handle(), header.range()));
+    reissue(stream);
+  }
+
+  /** When there is nothing else to send, idle streams repeat the blocks of those that are late. */
+  void reissueStragglers(long lateNanos) {
+    if (queue.isStarved() && byId.values().stream().anyMatch(DataStream::isIdle)) {
+      long sentBeforeNanos = System.nanoTime() - lateNanos;
+      byId.values().stream()
+          .filter(stream -> stream.isLate(sentBeforeNanos))
+          .toList()
+          .forEach(this::reissue);
+    }
+  }
+
+  private void reissue(DataStream stream) {
+    stream.overtake().forEach(header -> events.lost(header.handle(), header.range()));
   }
 
   private void arrived(DataStream stream, List<BlockDecoder.Arrival> arrivals) {

@@ -1,7 +1,9 @@
 package org.enablegrid.transfer.internal.remote.block;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.internal.net.TcpInfo;
 import org.enablegrid.transfer.internal.tuning.PathSample;
@@ -19,7 +21,7 @@ final class Sampler {
       return tcp == null
           ? new Counters(stream.deliveredBytes(), 0, 0, 0, 0)
           : new Counters(
-              tcp.bytesAcked(),
+              tcp.bytesAcked() + (long) tcp.sackedSegments() * tcp.mssBytes(),
               tcp.bytesSent(),
               tcp.bytesRetransmitted(),
               tcp.busyMicros(),
@@ -39,8 +41,10 @@ final class Sampler {
   private final Session session;
   private final boolean hasTcpInfo;
   private final Map<DataStream, Counters> lastSeen = new HashMap<>();
+  private final HostLoad load = new HostLoad();
   private Counters totals = Counters.ZERO;
   private int minRttMicros;
+  private long[] able = new long[0];
 
   Sampler(Session session, boolean hasTcpInfo) {
     this.session = session;
@@ -51,10 +55,24 @@ final class Sampler {
     lastSeen.put(stream, Counters.ZERO);
   }
 
-  PathSample sample(long nowNanos) {
-    long rttSumMicros = 0;
+  /** Those that are retired and still finishing too. */
+  Set<DataStream> streams() {
+    return lastSeen.keySet();
+  }
+
+  /** What each sending stream's congestion window allowed at the last sample. */
+  long[] ableBytesPerSecond() {
+    return able;
+  }
+
+  PathSample sample() {
+    long nowNanos = System.nanoTime();
+    int rttMicros = Integer.MAX_VALUE;
+    long[] rates = new long[lastSeen.size()];
     long inFlightBytes = 0;
+    long congestionWindowBytes = 0;
     int measured = 0;
+    int sending = 0;
     lastSeen.keySet().removeIf(stream -> !stream.channel().isOpen());
     for (Map.Entry<DataStream, Counters> entry : lastSeen.entrySet()) {
       TcpInfo tcp = hasTcpInfo ? SocketTuner.tcpInfo(entry.getKey().channel()) : null;
@@ -62,27 +80,34 @@ final class Sampler {
         Counters now = Counters.of(entry.getKey(), tcp);
         totals = totals.plusChange(entry.setValue(now), now);
       }
-      if (tcp != null && tcp.minRttMicros() > 0) {
-        measured++;
-        rttSumMicros += tcp.rttMicros();
+      boolean isSending = entry.getKey().isSending(tcp == null ? 0 : tcp.notSentBytes());
+      sending += isSending ? 1 : 0;
+      if (isSending && tcp != null && tcp.minRttMicros() > 0) {
+        congestionWindowBytes += (long) tcp.cwndSegments() * tcp.mssBytes();
+        rates[measured++] =
+            (long) tcp.cwndSegments() * tcp.mssBytes() * 1_000_000 / Math.max(1, tcp.rttMicros());
+        rttMicros = Math.min(rttMicros, tcp.rttMicros());
         inFlightBytes += (long) tcp.unackedSegments() * tcp.mssBytes();
         minRttMicros =
             minRttMicros == 0 ? tcp.minRttMicros() : Math.min(minRttMicros, tcp.minRttMicros());
       }
     }
+    able = Arrays.copyOf(rates, measured);
     return new PathSample(
-        nowNanos,
-        session.streams().size(),
+        (nowNanos + System.nanoTime()) / 2,
+        sending,
         session.allowedStreams(),
         totals.delivered,
         session.sendQueue().starvedNanos(nowNanos),
         session.isPeerPaused(),
+        load.busy(nowNanos),
         totals.sent,
         totals.retransmitted,
         totals.busyMicros,
         totals.limitedMicros,
-        (int) (rttSumMicros / Math.max(1, measured)),
+        measured > 0 ? rttMicros : minRttMicros,
         minRttMicros,
-        inFlightBytes);
+        inFlightBytes,
+        congestionWindowBytes);
   }
 }

@@ -8,6 +8,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.tuning.Conditions;
 import org.enablegrid.transfer.internal.tuning.Controller;
 import org.enablegrid.transfer.internal.tuning.Decision;
+import org.enablegrid.transfer.internal.tuning.FairShare;
 import org.enablegrid.transfer.internal.tuning.PathSample;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.enablegrid.transfer.internal.wire.PathReport;
@@ -29,10 +30,13 @@ public final class Tuner {
     void tuned(PathReport report);
   }
 
-  private static final int SMALLEST_BLOCK_BYTES = 32 << 10;
+  private static final int SMALLEST_BLOCK_BYTES = 16 << 10;
 
-  /** A block is about 10 ms of one stream's work, so that streams finish together. */
-  private static final int BLOCKS_PER_SECOND = 100;
+  /** A block is some 25 ms of one stream's work, so that streams finish together. */
+  private static final int BLOCKS_PER_SECOND = 30;
+
+  /** A block that takes this much more than a round trip and a half is late. */
+  private static final long STRAGGLER_SLACK_NANOS = 100_000_000;
 
   private static final long REPORT_EVERY_NANOS = 1_000_000_000;
   private static final Logger LOG = LoggerFactory.getLogger(Tuner.class);
@@ -44,7 +48,9 @@ public final class Tuner {
   private final int bufferBytes;
   private final int firstRttMicros;
   private Decision applied;
-  private int appliedStreams;
+  private long pacingShare;
+
+  private int sharersWhenFresh;
   private long reportedAtNanos;
 
   public Tuner(
@@ -77,12 +83,13 @@ public final class Tuner {
                 terms.limitBytesPerSecond(),
                 Math.min(sender.cores(), receiver.cores())));
     this.applied = controller.decision();
+    this.pacingShare = applied.pacingBytesPerSecond();
   }
 
   /** Takes charge of the streams that are open already. */
   public void start() {
     session.streams().forEach(this::streamOpened);
-    report(sampler.sample(System.nanoTime()));
+    report(sampler.sample());
   }
 
   public void streamOpened(DataStream stream) {
@@ -90,31 +97,34 @@ public final class Tuner {
     if (!applied.congestion().isEmpty()) {
       SocketTuner.setCongestion(stream.channel(), applied.congestion());
     }
-    appliedStreams = 0;
-    shape(stream, Math.max(applied.streams(), session.streams().size()));
+    shape(stream);
   }
 
   public void tick(long nowNanos) {
     if (session.sendQueue().sentBytes() == 0) {
       return;
     }
-    PathSample sample = sampler.sample(nowNanos);
-    controller.sample(sample);
+    PathSample sample = sampler.sample();
     LOG.trace("{}", sample);
+    controller.sample(sample);
     Decision before = applied;
     applied = controller.decision();
-    boolean news =
-        applied.streams() != before.streams() || !applied.reason().equals(before.reason());
-    if (!applied.equals(before)) {
+    boolean news = applied.streams() != before.streams() || applied.limit() != before.limit();
+    if (news
+        || applied.fresh() != before.fresh()
+        || applied.pacingBytesPerSecond() < before.pacingBytesPerSecond()) {
       LOG.debug("At {} Mbit/s: {}", controller.bytesPerSecond() / 125_000, applied);
     }
-    apply(before);
+    resize(before);
+    reshape(before, Math.max(1, sample.streams()));
+    session.reissueStragglers(
+        STRAGGLER_SLACK_NANOS + 1500L * Math.max(firstRttMicros, sample.rttMicros()));
     if (news || nowNanos - reportedAtNanos >= REPORT_EVERY_NANOS) {
       report(sample);
     }
   }
 
-  private void apply(Decision before) {
+  private void resize(Decision before) {
     if (applied.streams() != before.streams()) {
       events.streamsWanted(applied.streams());
     }
@@ -122,29 +132,41 @@ public final class Tuner {
     while (streams.size() > applied.streams()) {
       streams.remove(streams.size() - 1).retire();
     }
-    if (!applied.congestion().equals(before.congestion())) {
-      streams.forEach(stream -> SocketTuner.setCongestion(stream.channel(), applied.congestion()));
-    }
-    int blockBytes = blockBytes(streams.size());
-    if (blockBytes != session.sendQueue().blockBytes()
-        || streams.size() != appliedStreams
-        || applied.pacingBytesPerSecond() != before.pacingBytesPerSecond()) {
+  }
+
+  private void reshape(Decision before, int sending) {
+    int blockBytes = blockBytes(sending);
+    long share = FairShare.of(applied.pacingBytesPerSecond(), sampler.ableBytesPerSecond());
+    if (blockBytes != session.sendQueue().blockBytes() || share != pacingShare) {
       session.sendQueue().setBlockBytes(blockBytes);
-      appliedStreams = streams.size();
-      streams.forEach(stream -> shape(stream, appliedStreams));
+      pacingShare = share;
+      sampler.streams().forEach(this::shape);
     }
+    // BBR would take over a retired stream's share by a quarter every eight round trips.
+    boolean sharesRose = 5 * sending <= 4 * sharersWhenFresh;
+    sharersWhenFresh = Math.max(sharersWhenFresh, sending);
+    if (applied.fresh() != before.fresh() || (sharesRose && applied.fresh() > 0)) {
+      sharersWhenFresh = sending;
+      session.streams().forEach(this::restartCongestionControl);
+    }
+  }
+
+  /** The kernel starts an algorithm afresh when it is chosen anew. Reno is always permitted. */
+  private void restartCongestionControl(DataStream stream) {
+    SocketTuner.setCongestion(stream.channel(), "reno");
+    SocketTuner.setCongestion(stream.channel(), applied.congestion());
   }
 
   private int blockBytes(int streams) {
-    long bytes =
-        Long.highestOneBit(controller.bytesPerSecond() / Math.max(1, streams) / BLOCKS_PER_SECOND);
+    long bytes = Long.highestOneBit(controller.bytesPerSecond() / streams / BLOCKS_PER_SECOND);
     return (int) Math.max(SMALLEST_BLOCK_BYTES, Math.min(Block.MAX_BYTES, bytes));
   }
 
-  private void shape(DataStream stream, int streams) {
+  private void shape(DataStream stream) {
     // Little waits unsent in the kernel, where no other stream could take it over.
-    SocketTuner.setUnsentLimit(stream.channel(), 2 * session.sendQueue().blockBytes());
-    SocketTuner.setPacing(stream.channel(), applied.pacingBytesPerSecond() / Math.max(1, streams));
+    SocketTuner.setUnsentLimit(
+        stream.channel(), Math.max(2 * SMALLEST_BLOCK_BYTES, session.sendQueue().blockBytes()));
+    SocketTuner.setPacing(stream.channel(), pacingShare);
   }
 
   private void report(PathSample sample) {

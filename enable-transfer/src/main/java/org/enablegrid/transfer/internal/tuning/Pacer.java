@@ -1,0 +1,187 @@
+package org.enablegrid.transfer.internal.tuning;
+
+/**
+ * Caps the streams' total rate just under what the link carries. Several BBR flows each believe in
+ * more than their share, and together overflow any queue shorter than the round trip: sixteen of
+ * them on 1 Gbit/s, 150 ms and a 50 ms queue send a quarter of their bytes twice. The cap only ever
+ * holds the kernel's congestion control back.
+ *
+ * <p>It ramps without a cap until the link pushes back, by loss or a growing queue. What is
+ * delivered at that moment is the link's rate. From there it raises the cap in doubling steps, and
+ * returns to the delivered rate at each push. Loss that goes on under the cap is not ours, and is
+ * learnt as the path's own.
+ */
+final class Pacer {
+  private static final double RAMP_LOSS = 0.05;
+  private static final int RAMP_QUEUE_MICROS = 5000;
+  private static final double RAMP_GROWTH = 1.1;
+  private static final int RAMP_FLAT_EPOCHS = 3;
+
+  /** Room above a remembered rate. Reaching it shows that the memory is wrong. */
+  private static final double KNOWN_HEADROOM = 1.1;
+
+  private static final double SMALLEST_STEP = 0.005;
+  private static final double FIRST_STEP = 0.02;
+  private static final double PUSH_LOSS = 0.01;
+  private static final double HEAVY_LOSS = 0.15;
+  private static final double LIGHT_RETREAT = 0.98;
+  private static final double PUSH_QUEUE_GROWTH = 0.015;
+  private static final int LONG_QUEUE_MICROS = 10_000;
+  private static final double UNDER_LINK = 0.995;
+  private static final double DRAINING = 0.97;
+
+  /** BBR's own probe is a quarter above its rate, and must show through the cap. */
+  private static final double MOST_HEADROOM = 1.25;
+
+  private static final double FASTER_LINK = 1.15;
+
+  /** The effect of a new cap reaches the samples a round trip later, and its losses after two. */
+  private static final int SETTLING_EPOCHS = 2;
+
+  /** Every ten seconds BBR all but stops for 200 ms, to see the path without a queue. */
+  private static final long BEFORE_RTT_PROBE_NANOS = 8_000_000_000L;
+
+  private double cap;
+  private long sinceFreshNanos;
+  private double linkRate;
+  private double rampBest;
+
+  private int flatEpochs;
+  private double step;
+
+  /** The share of bytes that the path loses whatever we do. */
+  private double pathLoss;
+
+  private int settling;
+  private int epochsSincePush = Integer.MAX_VALUE / 2;
+  private int fresh;
+  private boolean ramping = true;
+
+  Pacer(long knownBytesPerSecond) {
+    this.cap = knownBytesPerSecond * KNOWN_HEADROOM;
+  }
+
+  long capBytesPerSecond() {
+    return (long) cap;
+  }
+
+  int fresh() {
+    return fresh;
+  }
+
+  boolean isRamping() {
+    return ramping;
+  }
+
+  boolean wasPushedWithin(int epochs) {
+    return epochsSincePush <= epochs;
+  }
+
+  /** Looks at a part of a round trip, as a ramp doubles its excess with each whole one. */
+  void glance(Interval moment) {
+    if (!ramping) {
+      return;
+    }
+
+    boolean queued =
+        moment.queueMicros() > Math.max(RAMP_QUEUE_MICROS, moment.to().minRttMicros() / 8);
+    if ((queued || moment.lostMoreThan(RAMP_LOSS + 2 * pathLoss)) && moment.rate() > 0) {
+      epochsSincePush = 0;
+      endRamp(Math.max(moment.rate(), Math.max(rampBest, linkRate)));
+    } else if (cap > 0 && moment.rate() > cap * DRAINING) {
+      cap = 0;
+    }
+  }
+
+  /**
+   * @param bestRate the best of the last few epochs
+   */
+  void epoch(Interval epoch, double bestRate) {
+    epochsSincePush++;
+    sinceFreshNanos += epoch.nanos();
+    if (!ramping
+        && sinceFreshNanos > BEFORE_RTT_PROBE_NANOS
+        && epoch.queueMicros() <= LONG_QUEUE_MICROS) {
+      restart(); // There is no queue to drain, and a fresh start puts that pause off.
+    }
+    if (ramping) {
+      flatEpochs = epoch.rate() > rampBest * RAMP_GROWTH ? 0 : flatEpochs + 1;
+      rampBest = Math.max(rampBest, epoch.rate());
+      if (flatEpochs >= RAMP_FLAT_EPOCHS && bestRate > 0) {
+        endRamp(bestRate);
+      }
+    } else if (settling > 0) {
+      settling--;
+    } else if (epoch.lostMoreThan(PUSH_LOSS + 1.5 * pathLoss)) {
+      lost(epoch, bestRate);
+    } else if (isQueueing(epoch)) {
+      // A busy receiver delays acknowledgements too, so delay alone never lowers the estimate.
+      pushBack(epoch, Math.max(linkRate, bestRate));
+    } else {
+      pathLoss += (epoch.loss() - pathLoss) / 8;
+      probe(epoch, bestRate);
+    }
+  }
+
+  private static boolean isQueueing(Interval epoch) {
+    return epoch.queueGrowth() > PUSH_QUEUE_GROWTH && epoch.queueMicros() > RAMP_QUEUE_MICROS;
+  }
+
+  private void endRamp(double rate) {
+    ramping = false;
+    linkRate = rate;
+    cap = rate;
+    step = FIRST_STEP;
+    settling = SETTLING_EPOCHS;
+    // Each stream's share of the cap is equal, and what each has won so far is not.
+    restart();
+  }
+
+  private void lost(Interval epoch, double bestRate) {
+    if (epochsSincePush <= SETTLING_EPOCHS + 1) {
+      pathLoss += (Math.min(epoch.loss(), HEAVY_LOSS) - pathLoss) / 3;
+    }
+    // Light loss also comes from bursts, at any rate, and must not talk the estimate down for ever.
+    pushBack(
+        epoch, epoch.loss() > HEAVY_LOSS ? bestRate : Math.max(bestRate, linkRate * LIGHT_RETREAT));
+  }
+
+  private void pushBack(Interval epoch, double rate) {
+    epochsSincePush = 0;
+    linkRate = rate;
+    cap =
+        rate
+            * (epoch.queueMicros() > LONG_QUEUE_MICROS ? DRAINING : UNDER_LINK)
+            * (1 + pathLoss / 2);
+    step = SMALLEST_STEP;
+    settling = SETTLING_EPOCHS - 1;
+  }
+
+  private void probe(Interval epoch, double bestRate) {
+    if (epoch.rate() > linkRate * FASTER_LINK && bestRate > linkRate * (1 + FASTER_LINK) / 2) {
+      ramp(bestRate);
+      return;
+    }
+    cap = Math.max(cap, Math.min(cap * (1 + step), bestRate * MOST_HEADROOM));
+    if (epoch.queueMicros() <= LONG_QUEUE_MICROS) {
+      step = Math.min(1, 2 * step);
+    }
+  }
+
+  private void restart() {
+    fresh++;
+    sinceFreshNanos = 0;
+  }
+
+  /** Lifts the cap to find the link's rate anew. */
+  void ramp(double bestRate) {
+    if (!ramping) {
+      ramping = true;
+      cap = 0;
+      rampBest = bestRate;
+
+      flatEpochs = 0;
+      restart();
+    }
+  }
+}
