@@ -22,7 +22,8 @@ public final class Controller {
   /** The receiver's reports are coarser than TCP_INFO. */
   private static final long SHORTEST_BLIND_EPOCH_NANOS = 400_000_000;
 
-  private static final double OFTEN = 0.25;
+  private static final double SOMETIMES = 0.1;
+private static final double OFTEN = 0.25;
   private static final double SATURATED = 0.9;
   private static final int STANDING_QUEUE_MICROS = 3000;
   private static final int LINK_MEMORY_EPOCHS = 6;
@@ -30,7 +31,7 @@ public final class Controller {
   /** Queueing lengthens the round trip. After a loss, a window must also hold the next two. */
   private static final double WINDOW_HEADROOM = 1.25;
 
-  private static final double LOSSY_WINDOW_HEADROOM = 2.5;
+  private static final double LOSSY_WINDOW_HEADROOM = 3;
 
   /** A rate that still rises may have far to go, and a stream is slower to open than to close. */
   private static final double UNSTEADY_HEADROOM = 8;
@@ -50,6 +51,7 @@ public final class Controller {
   private boolean receiverPaused;
   private double sendRate;
   private double lastRate;
+private double windowLimited;
   private Limit lastSeen = Limit.UNKNOWN;
   private Limit limit = Limit.UNKNOWN;
   private double steadyRate;
@@ -127,6 +129,7 @@ public final class Controller {
     lastRate = epoch.rate();
     recent.add(lastRate);
     latest.add(lastRate);
+windowLimited += (epoch.windowLimited() - windowLimited) / 3;
     lossyEpochs = lossyEpochs << 1 | (epoch.loss() > 0 ? 1 : 0);
     longer.add(lastRate);
     steadyEpochs = longer.best() > 1.1 * steadyRate ? 0 : steadyEpochs + 1;
@@ -156,9 +159,13 @@ public final class Controller {
   }
 
   private Limit limitOf(Interval epoch, boolean rising) {
-    if (pacer != null && pacer.wasPushedWithin(LINK_MEMORY_EPOCHS)) {
-      return Limit.LINK;
+    boolean queued = epoch.queueMicros() > Math.max(STANDING_QUEUE_MICROS, epoch.to().minRttMicros() / 20);
+    // A window that is far from full, and still the limit, has been closed by a slow reader.
+    boolean windowsAreFull = epoch.to().inFlightBytes() > epoch.to().streams() * conditions.streamWindowBytes() / 2;
+    if (windowLimited > SOMETIMES && windowsAreFull && !queued && !receiverPaused) {
+      return Limit.WINDOW;
     }
+    if (pacer != null && pacer.wasPushedWithin(LINK_MEMORY_EPOCHS)) { return Limit.LINK; }
     if (receiverPaused) {
       return Limit.SINK;
     }
@@ -169,18 +176,10 @@ public final class Controller {
               && recent.best() > 0.8 * conditions.limitBytesPerSecond();
       return held ? Limit.RATE_LIMIT : busy ? Limit.CPU : Limit.SOURCE;
     }
-    boolean queued =
-        epoch.queueMicros() > Math.max(STANDING_QUEUE_MICROS, epoch.to().minRttMicros() / 20);
-    if (epoch.windowLimited() > OFTEN && !queued) {
-      // A window that is far from full, and still the limit, has been closed by a slow reader.
-      return epoch.to().inFlightBytes() > epoch.to().streams() * conditions.streamWindowBytes() / 2
-          ? Limit.WINDOW
-          : rising ? Limit.UNKNOWN : Limit.CPU;
-    }
     if (rising || (pacer != null && pacer.isRamping())) {
       return Limit.UNKNOWN;
     }
-    if (busy && (isLocal() || (!queued && recent.best() < 0.9 * bottleneck))) {
+    if ((windowLimited > OFTEN && !queued) || (busy && (isLocal() || (!queued && recent.best() < 0.9 * bottleneck)))) {
       return Limit.CPU;
     }
     if (queued || pacer != null) {
@@ -211,8 +210,9 @@ public final class Controller {
     double rate = longer.best() * (steadyEpochs >= LINK_MEMORY_EPOCHS ? 1 : UNSTEADY_HEADROOM);
     double windowBytes =
         rate * (now.minRttMicros() > 0 ? now.minRttMicros() : conditions.rttMicros()) / 1e6;
-    double headroom = isLossy() ? LOSSY_WINDOW_HEADROOM : WINDOW_HEADROOM;
-    double byBuffers = headroom * windowBytes / conditions.streamWindowBytes();
+    double windows = windowBytes / conditions.streamWindowBytes();
+    // Where one stream cannot do, another costs little, and a loss then stalls less of the path.
+    double byBuffers = windows * (isLossy() ? LOSSY_WINDOW_HEADROOM : windows * WINDOW_HEADROOM > 2 ? 2 : WINDOW_HEADROOM);
     // A loss-based stream takes seconds to widen its window, so only spare windows can go.
     double byCongestion =
         pacer == null && hasTcpInfo()
@@ -226,7 +226,7 @@ public final class Controller {
   }
 
   private boolean isLossy() {
-    return Integer.bitCount(lossyEpochs & 0xFF) >= 5;
+    return Integer.bitCount(lossyEpochs & 0xFF) >= 3;
   }
 
   private boolean isLocal() {
