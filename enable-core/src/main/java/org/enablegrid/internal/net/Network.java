@@ -2,7 +2,6 @@ package org.enablegrid.internal.net;
 
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelHandler;
@@ -44,9 +43,6 @@ public final class Network implements AutoCloseable {
   private static final int CHUNK_ORDER = 9; // 8 KiB << 9: buffers of up to 4 MiB are pooled.
   private static final int SMALL_CACHE_BUFFERS = 256;
   private static final int NORMAL_CACHE_BUFFERS = 64;
-  private static final int MIN_READ_BYTES = 1024;
-  private static final int FIRST_READ_BYTES = 16 * 1024;
-  private static final int MAX_READ_BYTES = 256 * 1024;
 
   private final String threadName;
   private final boolean allowNative;
@@ -175,8 +171,7 @@ public final class Network implements AutoCloseable {
   void configure(Channel socket) {
     ChannelConfig config = socket.config();
     config.setAllocator(allocator());
-    config.setRecvByteBufAllocator(
-        new AdaptiveRecvByteBufAllocator(MIN_READ_BYTES, FIRST_READ_BYTES, MAX_READ_BYTES));
+    config.setRecvByteBufAllocator(new ReadBuffers());
     config.setOption(ChannelOption.TCP_NODELAY, true);
     config.setOption(ChannelOption.SO_KEEPALIVE, true);
   }

@@ -12,6 +12,7 @@ import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
+import org.enablegrid.transfer.internal.zerocopy.ChannelBacked;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
@@ -26,6 +27,8 @@ final class FileReader implements Closeable {
   /** A file that changes early is noticed without reading the rest. */
   private static final long CHECK_EVERY_BYTES = 256 << 20;
 
+  private static final long SMALLEST_REGION_BYTES = 64 << 10;
+
   private final Disk disk;
   private final FileInfo info;
   private final CrcLedger ledger = new CrcLedger();
@@ -33,6 +36,7 @@ final class FileReader implements Closeable {
   private int readers;
   private long checkedAtBytes;
   private boolean sealed;
+  private boolean closing;
 
   /** Whether the file was found unchanged after the last of it had been read. */
   private boolean checkedAfterReading;
@@ -75,6 +79,17 @@ final class FileReader implements Closeable {
     ledger.addMissing(block);
     checkedAfterReading |= checked;
     return block;
+  }
+
+  /** As {@link #read}, but leaves the bytes in the page cache, where the kernel sends them from. */
+  Block region(Range range, MemoryBudget budget) throws IOException {
+    if (range.length() < SMALLEST_REGION_BYTES) { return read(range, budget); }
+try (Use use = new Use()) { if (!(use.file instanceof ChannelBacked backed)) {
+        return read(range, budget);
+      }
+      return new Block(
+          range, digest(range), new SharedRegion(backed.channel(), range, new Use()), budget);
+    }
   }
 
   int digest(Range range) throws IOException {
@@ -137,9 +152,14 @@ final class FileReader implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
+    closing = true;
+    closeIfUnused();
+  }
+
+  private void closeIfUnused() throws IOException {
     ReadableFile open = file;
-    file = null;
-    if (open != null) {
+    if (open != null && readers == 0 && (closing || isCovered())) {
+      file = null;
       open.close();
     }
   }
@@ -160,9 +180,8 @@ final class FileReader implements Closeable {
     @Override
     public void close() throws IOException {
       synchronized (FileReader.this) {
-        if (--readers == 0 && isCovered()) {
-          FileReader.this.close();
-        }
+        readers--;
+        closeIfUnused();
       }
     }
   }

@@ -62,11 +62,12 @@ final class LocalSourceFile implements SourceFile {
     return range;
   }
 
-  void startRead(Range range, MemoryBudget memory) {
+  void startRead(Range range, ReadPace pace) {
+    MemoryBudget memory = pace.memory();
     memory.take(range.length());
     start(
         () -> {
-          Block block = reader.read(range, memory);
+          Block block = pace.regions() ? reader.region(range, memory) : reader.read(range, memory);
           return () -> deliver(block);
         },
         () -> memory.give(range.length()));

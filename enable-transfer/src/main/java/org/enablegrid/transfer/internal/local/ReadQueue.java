@@ -70,7 +70,7 @@ final class ReadQueue {
         Wanted next = take(reads, rateLimit.largestBlockBytes(pace.blockBytes().getAsInt()));
         if (next != null) {
           rateLimit.spend(next.range.length(), System.nanoTime());
-          next.file.startRead(next.range, pace.memory());
+          next.file.startRead(next.range, pace);
         }
       }
     }

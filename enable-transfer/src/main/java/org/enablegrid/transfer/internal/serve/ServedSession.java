@@ -87,7 +87,11 @@ final class ServedSession implements Session.Events, Tuner.Events {
             (file, owner) -> owner.endsWith(tokenMark) || rights.allows(Grant.Verb.READ, file));
     return new LocalEndpoint(
         new Disk(storage, loop, serving.pool(), serving.network().allocator()),
-        new ReadPace(sendMemory, queue::blockBytes, hello.terms().limitBytesPerSecond()),
+        new ReadPace(
+            sendMemory,
+            queue::blockBytes,
+            hello.terms().limitBytesPerSecond(),
+            takesClearStreams()),
         table.owners(),
         writer);
   }

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.tuning;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,11 +7,6 @@ import org.jspecify.annotations.Nullable;
  * it names the limit, and gives the streams and their pacing what that limit calls for.
  */
 public final class Controller {
-  /** Below this, loss costs next to nothing, and BBR's timers only cost processor time. */
-  static final int LOCAL_RTT_MICROS = 2000;
-
-  private static final String BBR = "bbr";
-
   /** Any cap turns the kernel's pacing on, which spares short queues the bursts of a window. */
   private static final long PACE_WITHOUT_CAP = 1L << 40;
 
@@ -22,15 +16,13 @@ public final class Controller {
   /** The receiver's reports are coarser than TCP_INFO. */
   private static final long SHORTEST_BLIND_EPOCH_NANOS = 400_000_000;
 
-  private static final double SOMETIMES = 0.1;
-private static final double OFTEN = 0.25;
-  private static final double SATURATED = 0.9;
-  private static final int STANDING_QUEUE_MICROS = 3000;
-  private static final int LINK_MEMORY_EPOCHS = 6;
-
-  /** Queueing lengthens the round trip. After a loss, a window must also hold the next two. */
+  /** Queueing lengthens the round trip. */
   private static final double WINDOW_HEADROOM = 1.25;
 
+  /** Where two streams cannot do, more cost little, and a loss then stalls less of the path. */
+  private static final double WIDE_WINDOW_HEADROOM = 2;
+
+  /** After a loss, a window must also hold the round trips that it takes to repair. */
   private static final double LOSSY_WINDOW_HEADROOM = 3;
 
   /** A rate that still rises may have far to go, and a stream is slower to open than to close. */
@@ -40,57 +32,55 @@ private static final double OFTEN = 0.25;
   private static final double BYTES_PER_SECOND_PER_CORE = 250e6;
 
   private final Conditions conditions;
-  private final String congestion;
-  private final StreamCount count;
+  private final History history = new History();
   private final @Nullable Pacer pacer;
-  private final RecentRates recent = new RecentRates(LINK_MEMORY_EPOCHS);
-  private final RecentRates latest = new RecentRates(3);
-  private final RecentRates longer = new RecentRates(30);
+  private final Diagnosis diagnosis;
+  private final StreamCount count;
   private @Nullable PathSample epochStart;
   private @Nullable PathSample glanceStart;
   private boolean receiverPaused;
   private double sendRate;
-  private double lastRate;
-private double windowLimited;
   private Limit lastSeen = Limit.UNKNOWN;
-  private Limit limit = Limit.UNKNOWN;
-  private double steadyRate;
-  private int steadyEpochs;
-
-  /** A bit for each epoch that lost anything, the latest lowest. */
-  private int lossyEpochs;
-
   private int timesSeen;
+  private Limit limit = Limit.UNKNOWN;
   private double bottleneck;
 
   public Controller(Conditions conditions) {
     this.conditions = conditions;
-    List<String> permitted = conditions.congestionControls();
-    // BBR does not take random loss for congestion, and regains a lost share in a few round trips.
-    boolean bbr = permitted.contains(BBR) && !isLocal();
-    this.congestion = bbr ? BBR : permitted.isEmpty() ? "" : permitted.get(0);
-    this.pacer = bbr ? new Pacer(conditions.knownBytesPerSecond()) : null;
-    this.count = new StreamCount(conditions.firstStreams(), !hasTcpInfo());
+    this.pacer =
+        conditions.hasTcpInfo() && !conditions.isLocal()
+            ? new Pacer(conditions.knownBytesPerSecond(), conditions.usesBbr())
+            : null;
+    this.diagnosis = new Diagnosis(conditions, history, pacer);
+    this.count = new StreamCount(conditions.firstStreams(), !conditions.hasTcpInfo());
   }
 
   public Decision decision() {
-    long pacing = pacer != null ? pacer.capBytesPerSecond() : isLocal() ? 0 : PACE_WITHOUT_CAP;
+    long cap =
+        pacer == null
+            ? 0
+            : pacer.capBytesPerSecond() > 0 ? pacer.capBytesPerSecond() : PACE_WITHOUT_CAP;
+    int fresh = pacer != null && conditions.usesBbr() ? pacer.fresh() : 0;
     return new Decision(
-        count.streams(), congestion, pacing, pacer != null ? pacer.fresh() : 0, limit, reason());
+        count.streams(), conditions.congestionControl(), cap, fresh, limit, reason());
   }
 
   private String reason() {
     if (limit != Limit.UNKNOWN) {
       return limit.clause();
     }
-    return conditions.knownBytesPerSecond() > 0
-        ? "chosen for the remembered path; too short a copy to show a limit"
-        : "chosen for the round trip; too short a copy to show a limit";
+    String start =
+        conditions.fixedStreams() > 0
+            ? "as asked"
+            : conditions.knownBytesPerSecond() > 0
+                ? "as advised for this path"
+                : "a first choice for this round trip";
+    return start + ", and " + limit.clause();
   }
 
   /** About how fast the streams take data just now. */
   public long bytesPerSecond() {
-    return (long) Math.max(sendRate, Math.max(lastRate, recent.best()));
+    return (long) Math.max(sendRate, history.recentRate());
   }
 
   /** The rate at which the link was last seen to be full; 0 if it never was. */
@@ -106,7 +96,7 @@ private double windowLimited;
       glanceStart = now;
       return;
     }
-    long rttNanos = 1000L * (hasTcpInfo() ? now.rttMicros() : conditions.rttMicros());
+    long rttNanos = 1000L * (conditions.hasTcpInfo() ? now.rttMicros() : conditions.rttMicros());
     Interval glance = new Interval(glanceStart, now);
     if (glance.nanos() >= Math.max(SHORTEST_GLANCE_NANOS, rttNanos / 4)) {
       glanceStart = now;
@@ -116,8 +106,9 @@ private double windowLimited;
       }
     }
     Interval epoch = new Interval(epochStart, now);
-    if (epoch.nanos()
-        >= Math.max(rttNanos, hasTcpInfo() ? SHORTEST_EPOCH_NANOS : SHORTEST_BLIND_EPOCH_NANOS)) {
+    long shortestNanos =
+        conditions.hasTcpInfo() ? SHORTEST_EPOCH_NANOS : SHORTEST_BLIND_EPOCH_NANOS;
+    if (epoch.nanos() >= Math.max(rttNanos, shortestNanos)) {
       epochStart = now;
       epoch(epoch);
       receiverPaused = false;
@@ -125,115 +116,72 @@ private double windowLimited;
   }
 
   private void epoch(Interval epoch) {
-    boolean rising = epoch.rate() > 1.2 * lastRate;
-    lastRate = epoch.rate();
-    recent.add(lastRate);
-    latest.add(lastRate);
-windowLimited += (epoch.windowLimited() - windowLimited) / 3;
-    lossyEpochs = lossyEpochs << 1 | (epoch.loss() > 0 ? 1 : 0);
-    longer.add(lastRate);
-    steadyEpochs = longer.best() > 1.1 * steadyRate ? 0 : steadyEpochs + 1;
-    steadyRate = steadyEpochs == 0 ? longer.best() : Math.min(steadyRate, longer.best());
+    history.add(epoch);
     if (pacer != null) {
-      pacer.epoch(epoch, recent.best());
+      pacer.epoch(epoch, history.recentRate());
     }
-    Limit seen = limitOf(epoch, rising);
+    Limit seen = diagnosis.of(epoch, receiverPaused);
     timesSeen = seen == lastSeen ? timesSeen + 1 : 1;
-    boolean twice = timesSeen >= 2 && seen != Limit.UNKNOWN;
     lastSeen = seen;
-    // The last epochs of every transfer starve, which must not become its verdict.
-    if (twice
-        && epoch.rate() > recent.best() / 2
-        && (seen != Limit.SOURCE || timesSeen > LINK_MEMORY_EPOCHS)) {
-      limit = seen;
-    }
-    if (twice && seen == Limit.LINK) {
-      bottleneck = recent.best();
+    boolean confirmed = timesSeen >= 2 && seen != Limit.UNKNOWN;
+    if (confirmed) {
+      conclude(seen, epoch);
     }
     boolean rateIsOurs = seen != Limit.SOURCE && seen != Limit.SINK && seen != Limit.RATE_LIMIT;
     if (conditions.fixedStreams() == 0
-        && count.settle(epoch.to(), latest.best(), rateIsOurs)
-        && twice) {
+        && count.settle(epoch.to(), history.latestRate(), rateIsOurs)
+        && confirmed) {
       resize(seen, epoch.to());
     }
   }
 
-  private Limit limitOf(Interval epoch, boolean rising) {
-    boolean queued = epoch.queueMicros() > Math.max(STANDING_QUEUE_MICROS, epoch.to().minRttMicros() / 20);
-    // A window that is far from full, and still the limit, has been closed by a slow reader.
-    boolean windowsAreFull = epoch.to().inFlightBytes() > epoch.to().streams() * conditions.streamWindowBytes() / 2;
-    if (windowLimited > SOMETIMES && windowsAreFull && !queued && !receiverPaused) {
-      return Limit.WINDOW;
+  private void conclude(Limit seen, Interval epoch) {
+    // The last epochs of every transfer starve, which must not become its verdict.
+    boolean mayBeTheEnd =
+        epoch.starved() > 0.5 && limit != Limit.UNKNOWN && timesSeen <= History.MEMORY_EPOCHS;
+    if (mayBeTheEnd || epoch.rate() == 0) {
+      return;
     }
-    if (pacer != null && pacer.wasPushedWithin(LINK_MEMORY_EPOCHS)) { return Limit.LINK; }
-    if (receiverPaused) {
-      return Limit.SINK;
+    boolean moreGainedNothing = count.isGrowthFutile() && !conditions.hasTcpInfo();
+    limit = seen == Limit.WINDOW && moreGainedNothing ? Limit.LINK : seen;
+    if (limit == Limit.LINK) {
+      bottleneck = history.recentRate();
     }
-    boolean busy = epoch.to().hostBusy() > SATURATED;
-    if (epoch.starved() > 2 * OFTEN && !rising) {
-      boolean held =
-          conditions.limitBytesPerSecond() > 0
-              && recent.best() > 0.8 * conditions.limitBytesPerSecond();
-      return held ? Limit.RATE_LIMIT : busy ? Limit.CPU : Limit.SOURCE;
-    }
-    if (rising || (pacer != null && pacer.isRamping())) {
-      return Limit.UNKNOWN;
-    }
-    if ((windowLimited > OFTEN && !queued) || (busy && (isLocal() || (!queued && recent.best() < 0.9 * bottleneck)))) {
-      return Limit.CPU;
-    }
-    if (queued || pacer != null) {
-      return Limit.LINK;
-    }
-    // Nothing else shows, so the streams hold themselves back, unless more of them gained nothing.
-    return hasTcpInfo() ? Limit.LOSS : Limit.WINDOW;
   }
 
   private void resize(Limit seen, PathSample now) {
     boolean wantsMore = seen == Limit.WINDOW || seen == Limit.LOSS;
-    if (wantsMore && count.grow(now, recent.best())) {
+    if (wantsMore && count.grow(now, history.recentRate())) {
       if (pacer != null) {
-        pacer.ramp(recent.best());
+        pacer.streamsAdded(history.recentRate());
       }
-    } else if (wantsMore && count.isGrowthFutile() && !hasTcpInfo()) {
-      limit = Limit.LINK;
-      count.shrinkToward(needed(now), recent.best());
-    } else if (!wantsMore) {
+    } else if (!wantsMore || limit == Limit.LINK) {
       // A stream that is repairing a loss cannot double its rate at once.
-      count.shrinkToward(
-          Math.max(needed(now), isLossy() ? count.streams() * 3 / 4 : 1), latest.best());
+      int gently = history.isLossy() ? count.streams() * 3 / 4 : 1;
+      count.shrinkToward(Math.max(needed(now), gently), history.latestRate());
     }
   }
 
-  /** 1 Gbit/s x 80 ms is 10 MB. With headroom, that takes 3 streams of 4.2 MB, or 8 under loss. */
+  /** 1 Gbit/s x 80 ms is 10 MB, which takes 5 streams of 4.2 MB with headroom, or 8 under loss. */
   private int needed(PathSample now) {
-    double rate = longer.best() * (steadyEpochs >= LINK_MEMORY_EPOCHS ? 1 : UNSTEADY_HEADROOM);
+    double rate = history.peakRate() * (history.isSteady() ? 1 : UNSTEADY_HEADROOM);
     double windowBytes =
         rate * (now.minRttMicros() > 0 ? now.minRttMicros() : conditions.rttMicros()) / 1e6;
     double windows = windowBytes / conditions.streamWindowBytes();
-    // Where one stream cannot do, another costs little, and a loss then stalls less of the path.
-    double byBuffers = windows * (isLossy() ? LOSSY_WINDOW_HEADROOM : windows * WINDOW_HEADROOM > 2 ? 2 : WINDOW_HEADROOM);
+    double headroom =
+        history.isLossy()
+            ? LOSSY_WINDOW_HEADROOM
+            : windows * WINDOW_HEADROOM > 2 ? WIDE_WINDOW_HEADROOM : WINDOW_HEADROOM;
     // A loss-based stream takes seconds to widen its window, so only spare windows can go.
     double byCongestion =
-        pacer == null && hasTcpInfo()
+        conditions.hasTcpInfo() && !conditions.usesBbr()
             ? now.streams()
                 * WINDOW_HEADROOM
                 * windowBytes
                 / Math.max(1, now.congestionWindowBytes())
             : 0;
     double byCores = Math.min(conditions.cores(), rate / BYTES_PER_SECOND_PER_CORE);
-    return (int) Math.ceil(Math.max(1, Math.max(byBuffers, Math.max(byCongestion, byCores))));
-  }
-
-  private boolean isLossy() {
-    return Integer.bitCount(lossyEpochs & 0xFF) >= 3;
-  }
-
-  private boolean isLocal() {
-    return conditions.rttMicros() < LOCAL_RTT_MICROS;
-  }
-
-  private boolean hasTcpInfo() {
-    return !conditions.congestionControls().isEmpty();
+    return (int)
+        Math.ceil(Math.max(1, Math.max(windows * headroom, Math.max(byCongestion, byCores))));
   }
 }

@@ -20,7 +20,7 @@ public final class FirstStreams {
    */
   public static int forPath(int rttMicros, long knownBytesPerSecond, int advisedStreams) {
     int blind = Math.max(2, Math.min(MOST_UNKNOWN, rttMicros / MICROS_PER_STREAM));
-    if (knownBytesPerSecond == 0 || rttMicros < Controller.LOCAL_RTT_MICROS) {
+    if (knownBytesPerSecond == 0 || rttMicros < Conditions.LOCAL_RTT_MICROS) {
       return Math.max(blind, advisedStreams);
     }
     double firstFlights = knownBytesPerSecond * (rttMicros / 1e6) / FIRST_FLIGHT_BYTES;

@@ -2,7 +2,7 @@ package org.enablegrid.transfer.internal.tuning;
 
 /** What holds a transfer's rate back. */
 public enum Limit {
-  UNKNOWN("the limit of the path is not known yet"),
+  UNKNOWN("no limit has shown yet"),
   WINDOW("the socket buffers are the limit"),
   LOSS("packet loss is the limit"),
   LINK("the link is full"),

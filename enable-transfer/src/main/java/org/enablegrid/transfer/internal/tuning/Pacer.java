@@ -3,8 +3,9 @@ package org.enablegrid.transfer.internal.tuning;
 /**
  * Caps the streams' total rate just under what the link carries. Several BBR flows each believe in
  * more than their share, and together overflow any queue shorter than the round trip: sixteen of
- * them on 1 Gbit/s, 150 ms and a 50 ms queue send a quarter of their bytes twice. The cap only ever
- * holds the kernel's congestion control back.
+ * them on 1 Gbit/s, 150 ms and a 50 ms queue send a quarter of their bytes twice. CUBIC flows
+ * overflow it too, and then take seconds to recover. The cap only ever holds the kernel's
+ * congestion control back.
  *
  * <p>It ramps without a cap until the link pushes back, by loss or a growing queue. What is
  * delivered at that moment is the link's rate. From there it raises the cap in doubling steps, and
@@ -31,8 +32,12 @@ final class Pacer {
   private static final double DRAINING = 0.97;
 
   /** BBR's own probe is a quarter above its rate, and must show through the cap. */
-  private static final double MOST_HEADROOM = 1.25;
+  private static final double BBR_HEADROOM = 1.25;
 
+  /** Every loss costs a loss-based stream seconds, so the cap stays close above them. */
+  private static final double LOSS_BASED_HEADROOM = 0.05;
+
+  private static final double NEAR_LINK = 0.85;
   private static final double FASTER_LINK = 1.15;
 
   /** The effect of a new cap reaches the samples a round trip later, and its losses after two. */
@@ -41,6 +46,7 @@ final class Pacer {
   /** Every ten seconds BBR all but stops for 200 ms, to see the path without a queue. */
   private static final long BEFORE_RTT_PROBE_NANOS = 8_000_000_000L;
 
+  private final boolean bbr;
   private double cap;
   private long sinceFreshNanos;
   private double linkRate;
@@ -57,7 +63,14 @@ final class Pacer {
   private int fresh;
   private boolean ramping = true;
 
-  Pacer(long knownBytesPerSecond) {
+  /** Whether the link itself has shown its rate, and not just the streams theirs. */
+  private boolean proven;
+
+  /**
+   * @param bbr whether the streams probe for more by themselves, in brief bursts
+   */
+  Pacer(long knownBytesPerSecond, boolean bbr) {
+    this.bbr = bbr;
     this.cap = knownBytesPerSecond * KNOWN_HEADROOM;
   }
 
@@ -73,8 +86,19 @@ final class Pacer {
     return ramping;
   }
 
-  boolean wasPushedWithin(int epochs) {
-    return epochsSincePush <= epochs;
+  boolean wasJustPushed() {
+    return epochsSincePush <= History.MEMORY_EPOCHS;
+  }
+
+  boolean isNearLink(double rate) {
+    return proven && rate > NEAR_LINK * linkRate;
+  }
+
+  /** New streams may find more room, unless the link has shown that there is none. */
+  void streamsAdded(double bestRate) {
+    if (!proven) {
+      ramp(bestRate);
+    }
   }
 
   /** Looks at a part of a round trip, as a ramp doubles its excess with each whole one. */
@@ -87,6 +111,7 @@ final class Pacer {
         moment.queueMicros() > Math.max(RAMP_QUEUE_MICROS, moment.to().minRttMicros() / 8);
     if ((queued || moment.lostMoreThan(RAMP_LOSS + 2 * pathLoss)) && moment.rate() > 0) {
       epochsSincePush = 0;
+      proven = true;
       endRamp(Math.max(moment.rate(), Math.max(rampBest, linkRate)));
     } else if (cap > 0 && moment.rate() > cap * DRAINING) {
       cap = 0;
@@ -148,6 +173,7 @@ final class Pacer {
 
   private void pushBack(Interval epoch, double rate) {
     epochsSincePush = 0;
+    proven = true;
     linkRate = rate;
     cap =
         rate
@@ -162,7 +188,12 @@ final class Pacer {
       ramp(bestRate);
       return;
     }
-    cap = Math.max(cap, Math.min(cap * (1 + step), bestRate * MOST_HEADROOM));
+    cap =
+        Math.max(
+            cap,
+            Math.min(
+                cap * (1 + step),
+                bestRate * (bbr ? BBR_HEADROOM : 1 + Math.min(step, LOSS_BASED_HEADROOM))));
     if (epoch.queueMicros() <= LONG_QUEUE_MICROS) {
       step = Math.min(1, 2 * step);
     }
@@ -174,8 +205,9 @@ final class Pacer {
   }
 
   /** Lifts the cap to find the link's rate anew. */
-  void ramp(double bestRate) {
+  private void ramp(double bestRate) {
     if (!ramping) {
+      proven = false;
       ramping = true;
       cap = 0;
       rampBest = bestRate;

@@ -5,11 +5,13 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.SslHandler;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
+import org.enablegrid.internal.net.ReadBuffers;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,11 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
     void closed();
   }
 
+  private static final int LARGE_BLOCK_BYTES = 64 << 10;
+
+  /** Records are encrypted this many bytes at a time, into one buffer. */
+  private static final int TLS_BATCH_BYTES = 240 << 10;
+
   private static final Logger LOG = LoggerFactory.getLogger(BlockDecoder.class);
 
   private final MemoryBudget memory;
@@ -43,6 +50,8 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
   private final CRC32C crc = new CRC32C();
   private @Nullable BlockHeader header;
   private @Nullable ByteBuf data;
+  private @Nullable ByteBuf inPlace;
+  private boolean blocksAreLarge;
   private boolean broken;
   private final AtomicLong receivedBytes = new AtomicLong();
 
@@ -58,7 +67,26 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
 
   @Override
   public void handlerAdded(ChannelHandlerContext context) {
+    SslHandler tls = context.pipeline().get(SslHandler.class);
+    if (tls == null) {
+      ReadBuffers.direct(context.channel(), this::nextReadBuffer);
+    } else {
+      tls.setWrapDataSize(TLS_BATCH_BYTES);
+    }
     events.opened(context.channel());
+  }
+
+  /** Large blocks are read straight into place, and so their headers on their own. */
+  private @Nullable ByteBuf nextReadBuffer(ByteBufAllocator allocator) {
+    inPlace = null;
+    if (!blocksAreLarge || broken) {
+      return null;
+    }
+    if (data == null) {
+      return allocator.directBuffer(BlockHeader.BYTES - headerBytes.position());
+    }
+    inPlace = data.retainedSlice(data.writerIndex(), data.writableBytes()).clear();
+    return inPlace;
   }
 
   @Override
@@ -89,14 +117,22 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
     if (headerBytes.position() == BlockHeader.BYTES) {
       header = BlockHeader.decode(headerBytes);
       data = allocator.directBuffer((int) header.range().length(), (int) header.range().length());
+      blocksAreLarge = header.range().length() >= LARGE_BLOCK_BYTES;
       headerBytes.clear();
       crc.reset();
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // A ByteBuf's equals compares contents.
   private void readData(ByteBuf input, BlockHeader current, ByteBuf into, List<Arrival> arrivals) {
     int length = Math.min(input.readableBytes(), into.writableBytes());
-    into.writeBytes(input, length);
+    if (input == inPlace) {
+      into.writerIndex(into.writerIndex() + length);
+      input.skipBytes(length);
+    } else {
+      into.writeBytes(input, length);
+    }
+    inPlace = null;
     // Now, while the bytes are in the processor's cache.
     crc.update(into.internalNioBuffer(into.writerIndex() - length, length));
     if (into.isWritable()) {

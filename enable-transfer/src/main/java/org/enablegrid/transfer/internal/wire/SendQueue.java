@@ -44,7 +44,8 @@ public final class SendQueue {
 
   /** The memory that the source needs to keep the streams fed. Safe from any thread. */
   public long wantedMemoryBytes() {
-    return Math.max(LEAST_AHEAD_BYTES, (long) blockBytes * (2 * streamCount + BLOCKS_AHEAD));
+    return 2L * blockBytes * streamCount
+        + Math.max(LEAST_AHEAD_BYTES, (long) blockBytes * BLOCKS_AHEAD);
   }
 
   /** Bytes of blocks given to streams so far, those sent twice included. */

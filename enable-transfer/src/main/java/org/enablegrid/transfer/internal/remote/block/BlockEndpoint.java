@@ -49,7 +49,10 @@ public final class BlockEndpoint implements Endpoint {
   /** How fast a local source should make blocks for this sink. */
   public ReadPace pace(long limitBytesPerSecond) {
     return new ReadPace(
-        sendMemory, () -> current.session().sendQueue().blockBytes(), limitBytesPerSecond);
+        sendMemory,
+        () -> current.session().sendQueue().blockBytes(),
+        limitBytesPerSecond,
+        purpose.request() != null && !purpose.request().encrypted());
   }
 
   private ClientSession newSession() {

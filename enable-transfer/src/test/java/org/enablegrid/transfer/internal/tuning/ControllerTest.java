@@ -1,0 +1,146 @@
+package org.enablegrid.transfer.internal.tuning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The controller against a seeded simulator, in simulated time. */
+class ControllerTest {
+  @Test
+  void aCleanPathThatOneStreamCanFillEndsWithOne() {
+    SimulatedPath path = new SimulatedPath(1, 60, 45);
+    path.run(5);
+
+    assertThat(path.run(10)).isGreaterThan(0.97);
+    assertThat(path.decision().streams()).isOne();
+    assertThat(path.decision().limit()).isEqualTo(Limit.LINK);
+    assertThat(path.decision().congestion()).isEqualTo("bbr");
+    assertThat(path.controller().bottleneckBytesPerSecond() / path.linkRate).isBetween(0.97, 1.03);
+  }
+
+  @Test
+  void randomPathsAreFilled() {
+    Random draw = new Random(2001);
+    for (int seed = 0; seed < 40; seed++) {
+      SimulatedPath path =
+          new SimulatedPath(
+              seed, 10 + 290 * draw.nextDouble(), 10 * Math.pow(100, draw.nextDouble()));
+      path.queueSeconds = 0.002 * Math.pow(50, draw.nextDouble());
+      path.randomLoss = draw.nextBoolean() ? 0 : 0.001 * draw.nextDouble();
+      path.run(5);
+
+      assertThat(path.run(15)).as("seed %d", seed).isGreaterThan(0.9);
+    }
+  }
+
+  @Test
+  void aShallowQueueIsPacedInto() {
+    SimulatedPath path = new SimulatedPath(2, 60, 1000);
+    path.queueSeconds = 0.002;
+
+    assertThat(path.run(17)).isGreaterThan(0.9);
+    assertThat(path.retransmittedShare()).isLessThan(0.03);
+  }
+
+  @Test
+  void smallWindowsGetMoreStreams() {
+    SimulatedPath path = new SimulatedPath(3, 80, 1000);
+    path.streamWindowBytes = 212_992;
+    path.run(5);
+
+    assertThat(path.run(5)).isGreaterThan(0.9);
+    assertThat(path.decision().streams()).isGreaterThanOrEqualTo(47);
+  }
+
+  @Test
+  void theStreamsStayWithinTheirShareAndTheWindowIsNamed() {
+    SimulatedPath path = new SimulatedPath(4, 80, 1000);
+    path.streamWindowBytes = 212_992;
+    path.allowedStreams = 6;
+    path.run(5);
+
+    assertThat(path.decision().streams()).isEqualTo(6);
+    assertThat(path.decision().limit()).isEqualTo(Limit.WINDOW);
+    assertThat(path.controller().bottleneckBytesPerSecond()).isZero();
+  }
+
+  @Test
+  void lossBasedStreamsUnderRandomLossAreMultiplied() {
+    SimulatedPath path = new SimulatedPath(5, 100, 1000);
+    path.congestionControls = List.of("cubic");
+    path.randomLoss = 0.001;
+    path.run(20);
+
+    assertThat(path.decision().limit()).isEqualTo(Limit.LOSS);
+    assertThat(path.decision().streams()).isEqualTo(64);
+  }
+
+  @Test
+  void aLinkThatChangesIsFollowedBothWays() {
+    SimulatedPath path = new SimulatedPath(6, 100, 100);
+    path.run(8);
+
+    path.linkRate *= 8;
+    path.run(4);
+    assertThat(path.run(1)).isGreaterThan(0.8);
+
+    path.linkRate /= 8;
+    path.run(8);
+    assertThat(path.decision().pacingBytesPerSecond() / path.linkRate).isBetween(0.9, 1.3);
+    assertThat(path.decision().streams()).isLessThanOrEqualTo(16);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.1, 10})
+  void wrongAdviceCostsLittle(double factor) {
+    SimulatedPath advised = new SimulatedPath(7, 150, 1000);
+    advised.knownBytesPerSecond = (long) (advised.linkRate * factor);
+
+    assertThat(advised.run(17)).isGreaterThan(0.9 * new SimulatedPath(7, 150, 1000).run(17));
+  }
+
+  @Test
+  void rightAdviceStartsFaster() {
+    SimulatedPath advised = new SimulatedPath(8, 150, 1000);
+    advised.knownBytesPerSecond = (long) advised.linkRate;
+
+    assertThat(advised.run(2)).isGreaterThan(new SimulatedPath(8, 150, 1000).run(2));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SOURCE", "SINK", "CPU"})
+  void aSlowEndIsNamedGetsFewStreamsAndIsNotTakenForTheLink(Limit limit) {
+    SimulatedPath path = new SimulatedPath(9, 80, 1000);
+    path.sourceRate = limit == Limit.SINK ? path.sourceRate : 10e6;
+    path.sinkRate = limit == Limit.SINK ? 10e6 : path.sinkRate;
+    path.hostBusy = limit == Limit.CPU ? 1 : 0;
+    path.run(6);
+
+    assertThat(path.decision().limit()).isEqualTo(limit);
+    assertThat(path.decision().streams()).isOne();
+    assertThat(path.controller().bottleneckBytesPerSecond()).isZero();
+  }
+
+  @Test
+  void withoutTcpInfoThroughputAloneFindsTheStreams() {
+    SimulatedPath path = new SimulatedPath(10, 40, 400);
+    path.congestionControls = List.of();
+    path.streamWindowBytes = 65_536;
+    path.run(15);
+
+    assertThat(path.run(15)).isGreaterThan(0.8);
+    assertThat(path.decision().pacingBytesPerSecond()).isZero();
+  }
+
+  @Test
+  void aStreamThatCannotUseItsShareLeavesItToTheOthers() {
+    assertThat(FairShare.of(100, new long[] {90, 10, 80})).isEqualTo(45);
+    assertThat(FairShare.of(100, new long[] {500, 500})).isEqualTo(50);
+    assertThat(FairShare.of(100, new long[] {})).isEqualTo(100);
+  }
+}
