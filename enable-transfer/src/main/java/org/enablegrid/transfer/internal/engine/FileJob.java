@@ -90,7 +90,8 @@ final class FileJob extends Job implements SourceFile.Events {
   }
 
   private void end(FileResult.Outcome outcome, @Nullable TransferException failure) {
-    closeHandles(true);
+    // A source that failed to read may be mended, and what came of it is still good.
+    closeHandles(failure == null || failure.code() != TransferException.Code.STORAGE);
     tally.ended(
         route.result(outcome, info.sizeBytes(), failure),
         Math.max(0, info.sizeBytes() - countedBytes));

@@ -83,8 +83,11 @@ final class FileReader implements Closeable {
 
   /** As {@link #read}, but leaves the bytes in the page cache, where the kernel sends them from. */
   Block region(Range range, MemoryBudget budget) throws IOException {
-    if (range.length() < SMALLEST_REGION_BYTES) { return read(range, budget); }
-try (Use use = new Use()) { if (!(use.file instanceof ChannelBacked backed)) {
+    if (range.length() < SMALLEST_REGION_BYTES) {
+      return read(range, budget);
+    }
+    try (Use use = new Use()) {
+      if (!(use.file instanceof ChannelBacked backed)) {
         return read(range, budget);
       }
       return new Block(

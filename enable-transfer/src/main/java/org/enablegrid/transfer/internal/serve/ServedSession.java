@@ -56,6 +56,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private final long startNanos = System.nanoTime();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private @Nullable Tuner tuner;
+  private boolean sharing;
   private boolean ended;
 
   ServedSession(
@@ -98,7 +99,6 @@ final class ServedSession implements Session.Events, Tuner.Events {
 
   /** Before any connection joins. */
   void start() {
-    table.shares().join(client);
     loop.onCrash(this::stop);
     loop.execute(
         () -> {
@@ -172,15 +172,26 @@ final class ServedSession implements Session.Events, Tuner.Events {
 
   @Override
   public void tick(long nowNanos) {
+    share(session.isConnected());
     path.tick(session, nowNanos);
     if (tuner != null) {
       tuner.tick(nowNanos);
     }
-    if (session.silentNanos() > ABANDONED_NANOS) {
+    if (session.unheardNanos() > ABANDONED_NANOS) {
       stop(
           new TransferException(
               TransferException.Code.UNREACHABLE, "the client was not heard from for a minute"));
     }
+  }
+
+  /** A client that has gone leaves its part of the streams and memory to the others at once. */
+  private void share(boolean competing) {
+    if (competing && !sharing) {
+      table.shares().join(client);
+    } else if (sharing && !competing) {
+      table.shares().leave(client);
+    }
+    sharing = competing;
   }
 
   /** Safe from any thread. Completes when its files are let go. */
@@ -196,7 +207,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
     }
     ended = true;
     table.remove(this);
-    table.shares().leave(client);
+    share(false);
     CompletableFuture.allOf(session.close(failure), files.closeAll())
         .whenComplete((done, thrown) -> closed.complete(null));
     Direction direction =

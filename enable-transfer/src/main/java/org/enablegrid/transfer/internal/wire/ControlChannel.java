@@ -49,6 +49,7 @@ final class ControlChannel {
   private boolean closed;
   private volatile boolean connected;
   private volatile long heardAtNanos = System.nanoTime();
+  private volatile long attachedAtNanos = heardAtNanos;
 
   ControlChannel(Loop loop, Events events) {
     this.loop = loop;
@@ -64,7 +65,13 @@ final class ControlChannel {
     return connected;
   }
 
+  /** For how long the current connection has brought nothing. */
   long silentNanos() {
+    return Math.min(unheardNanos(), System.nanoTime() - attachedAtNanos);
+  }
+
+  /** For how long no connection has. */
+  long unheardNanos() {
     return System.nanoTime() - heardAtNanos;
   }
 
@@ -125,7 +132,7 @@ final class ControlChannel {
     disconnect();
     channel = next;
     connected = true;
-    heardAtNanos = System.nanoTime();
+    attachedAtNanos = System.nanoTime();
     sendOnce(new FrameWriter(FrameType.RESUME).number(acknowledged).number(received).toFrame());
     unacknowledged.forEach(this::sendOnce);
   }

@@ -98,6 +98,11 @@ public final class Session {
     return control.silentNanos();
   }
 
+  /** As {@link #silentNanos}, but a new connection that brings nothing does not end it. */
+  public long unheardNanos() {
+    return control.unheardNanos();
+  }
+
   public void disconnect() {
     control.disconnect();
   }

@@ -75,7 +75,7 @@ class BlockDecoderTest implements BlockDecoder.Events {
 
     assertThat(arrivals).extracting(each -> each.header().handle()).containsExactly(1, 2);
     assertThat(arrivals)
-        .extracting(each -> ByteBufUtil.getBytes(each.block().data()))
+        .extracting(each -> ByteBufUtil.getBytes((ByteBuf) each.block().data()))
         .containsExactly(payload(1), payload(2));
   }
 

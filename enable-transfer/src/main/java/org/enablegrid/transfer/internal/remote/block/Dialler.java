@@ -47,6 +47,7 @@ final class Dialler {
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final long REDIAL_NANOS = 250_000_000;
+  private static final int MOST_LOSSES_BEFORE_WELCOME = 8;
   private static final long STREAMLESS_NANOS = 30_000_000_000L;
   private static final Logger LOG = LoggerFactory.getLogger(Dialler.class);
 
@@ -262,10 +263,15 @@ final class Dialler {
     controlIsUp = false;
     controlLostAtNanos = System.nanoTime();
     LOG.debug("Lost the control connection to {}: {}", host, cause.toString());
-    if (welcomed.isDone() || ++lossesBeforeWelcome == 1) {
-      redialControl();
-    } else {
+    boolean hopeless =
+        welcomed.isDone()
+            ? session.unheardNanos() > purpose.patienceNanos() + 3 * Session.SILENCE_NANOS
+            : ++lossesBeforeWelcome > MOST_LOSSES_BEFORE_WELCOME
+                || session.unheardNanos() > 2 * Session.SILENCE_NANOS;
+    if (hopeless) {
       giveUp(cause);
+    } else {
+      loop.after(session.unheardNanos() < REDIAL_NANOS ? 0 : REDIAL_NANOS, this::redialControl);
     }
   }
 
