@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.internal.endpoint;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.util.ReferenceCounted;
 import java.nio.ByteBuffer;
 
@@ -13,9 +14,19 @@ import java.nio.ByteBuffer;
 public record Block(Range range, int crc, ReferenceCounted data, MemoryBudget budget) {
   public static final int MAX_BYTES = 1 << 20;
 
+  /** Left free before a block's bytes, so that a header can join them without a copy. */
+  public static final int HEADROOM_BYTES = 64;
+
+  /** An empty buffer for a block of this length, with headroom. */
+  public static ByteBuf allocate(ByteBufAllocator allocator, int length) {
+    return allocator.directBuffer(HEADROOM_BYTES + length).setIndex(HEADROOM_BYTES, HEADROOM_BYTES);
+  }
+
   /** A view of the bytes of {@code part}, which lies within this block's range. */
   public ByteBuffer bytes(Range part) {
-    return ((ByteBuf) data).nioBuffer((int) (part.offset() - range.offset()), (int) part.length());
+    ByteBuf buffer = (ByteBuf) data;
+    return buffer.nioBuffer(
+        buffer.readerIndex() + (int) (part.offset() - range.offset()), (int) part.length());
   }
 
   public void release() {

@@ -49,9 +49,9 @@ final class FileReader implements Closeable {
   /** Reads a block whose size has been taken from the budget. On failure it is still taken. */
   Block read(Range range, MemoryBudget budget) throws IOException {
     int length = (int) range.length();
-    ByteBuf data = disk.allocator().directBuffer(length, length);
+    ByteBuf data = Block.allocate(disk.allocator(), length);
     try {
-      ByteBuffer bytes = data.writerIndex(length).nioBuffer();
+      ByteBuffer bytes = data.writerIndex(data.readerIndex() + length).nioBuffer();
       if (length == info.sizeBytes() && readWhole(bytes.duplicate())) {
         return recorded(new Block(range, Crc32c.of(bytes), data, budget), true);
       }

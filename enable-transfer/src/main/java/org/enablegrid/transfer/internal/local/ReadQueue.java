@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.local;
 
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,11 @@ final class ReadQueue {
     Wanted first = queue.remove();
     if (first.file.isClosed()) {
       return null;
+    }
+    // A little over is no reason to cut a small file in two.
+    if (first.range.length() <= Math.min(Block.MAX_BYTES, 2L * bytes)
+        && first.range.offset() == 0) {
+      return first;
     }
     if (first.range.length() > bytes) {
       queue.add(new Wanted(first.file, first.range.tail(bytes)));

@@ -18,9 +18,13 @@ record BlockHeader(int handle, Range range, int crc) {
   private static final int CHECKED_BYTES = BYTES - Integer.BYTES;
 
   ByteBuf encode(ByteBufAllocator allocator) {
-    ByteBuf out = allocator.directBuffer(BYTES, BYTES);
-    out.writeInt(handle).writeLong(range.offset()).writeInt((int) range.length()).writeInt(crc);
-    return out.writeInt(Crc32c.of(out.nioBuffer()));
+    return allocator.directBuffer(BYTES).writeBytes(toBytes());
+  }
+
+  byte[] toBytes() {
+    ByteBuffer out = ByteBuffer.allocate(BYTES);
+    out.putInt(handle).putLong(range.offset()).putInt((int) range.length()).putInt(crc);
+    return out.putInt(Crc32c.of(out.slice(0, CHECKED_BYTES))).array();
   }
 
   /**

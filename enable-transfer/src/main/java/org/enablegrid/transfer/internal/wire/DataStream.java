@@ -1,7 +1,9 @@
 package org.enablegrid.transfer.internal.wire;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.util.ReferenceCounted;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +16,8 @@ public final class DataStream {
   record Outgoing(int handle, Block block) {}
 
   private record Sent(BlockHeader header, long atNanos) {}
+
+  private static final int SHARED_BELOW_BYTES = 64 << 10;
 
   private final int id;
   private final Channel channel;
@@ -149,16 +153,33 @@ public final class DataStream {
         };
     channel
         .eventLoop()
-        .execute(() -> writeNow(headers, batch).addListener(done -> loop.execute(written)));
+        .execute(
+            () -> writeNow(headers, batch, batchBytes).addListener(done -> loop.execute(written)));
   }
 
-  private ChannelFuture writeNow(List<BlockHeader> headers, List<Outgoing> batch) {
+  /** Small blocks are copied into one buffer, and so share TLS records. A large one is not. */
+  private ChannelFuture writeNow(List<BlockHeader> headers, List<Outgoing> batch, long bytes) {
+    boolean inMemory = batch.stream().allMatch(next -> next.block.data() instanceof ByteBuf);
+    if (inMemory && batch.size() > 1 && bytes / batch.size() < SHARED_BELOW_BYTES) {
+      ByteBuf shared = channel.alloc().directBuffer((int) bytes + batch.size() * BlockHeader.BYTES);
+      for (int i = 0; i < batch.size(); i++) {
+        ByteBuf data = (ByteBuf) batch.get(i).block.data();
+        shared.writeBytes(headers.get(i).toBytes()).writeBytes(data);
+        data.release();
+      }
+      return channel.writeAndFlush(shared);
+    }
     ChannelFuture last = channel.newSucceededFuture();
     for (int i = 0; i < batch.size(); i++) {
-      channel.write(headers.get(i).encode(channel.alloc()));
-      last = channel.write(batch.get(i).block.data());
+      ReferenceCounted data = batch.get(i).block.data();
+      if (data instanceof ByteBuf buffer && buffer.readerIndex() >= BlockHeader.BYTES) {
+        int start = buffer.readerIndex() - BlockHeader.BYTES;
+        buffer.setBytes(start, headers.get(i).toBytes()).readerIndex(start);
+      } else {
+        channel.write(headers.get(i).encode(channel.alloc()));
+      }
+      last = channel.writeAndFlush(data);
     }
-    channel.flush();
     return last;
   }
 

@@ -10,7 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.Loop;
 
 /** The one queue from which a session's streams pull blocks, each as fast as it can send them. */
 public final class SendQueue {
-  private static final int FIRST_BLOCK_BYTES = 16 << 10;
+  private static final int FIRST_BLOCK_BYTES = (16 << 10) - Block.HEADROOM_BYTES;
 
   /** Read ahead of the streams, to ride out a slow read. */
   private static final int BLOCKS_AHEAD = 8;

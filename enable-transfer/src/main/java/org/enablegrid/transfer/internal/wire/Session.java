@@ -79,7 +79,7 @@ public final class Session {
     this.streams = new Streams(loop, control, queue, receiveMemory, events);
   }
 
-  /** Starts the clock. Safe from any thread. */
+  /** Sets the next tick. Safe from any thread. */
   public void start() {
     loop.after(TICK_NANOS, this::tick);
   }
@@ -163,7 +163,7 @@ public final class Session {
     if (closed) {
       return;
     }
-    loop.after(TICK_NANOS, this::tick);
+    start();
     long nowNanos = System.nanoTime();
     byte[] status = streams.status(events.allowedStreams()).toFrame();
     if (!Arrays.equals(status, lastStatus) || nowNanos - statusSentAtNanos >= HEARTBEAT_NANOS) {

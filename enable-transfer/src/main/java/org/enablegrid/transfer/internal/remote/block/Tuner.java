@@ -157,9 +157,11 @@ public final class Tuner {
     SocketTuner.setCongestion(stream.channel(), applied.congestion());
   }
 
+  /** With its headroom a block fills a power of two, as the pool's buffers do. */
   private int blockBytes(int streams) {
     long bytes = Long.highestOneBit(controller.bytesPerSecond() / streams / BLOCKS_PER_SECOND);
-    return (int) Math.max(SMALLEST_BLOCK_BYTES, Math.min(Block.MAX_BYTES, bytes));
+    return (int) Math.max(SMALLEST_BLOCK_BYTES, Math.min(Block.MAX_BYTES, bytes))
+        - Block.HEADROOM_BYTES;
   }
 
   private void shape(DataStream stream) {
