@@ -23,6 +23,7 @@ final class Pacer {
 
   private static final double SMALLEST_STEP = 0.005;
   private static final double FIRST_STEP = 0.02;
+  private static final double DOUBTING_STEP = 0.25;
   private static final double PUSH_LOSS = 0.01;
   private static final double HEAVY_LOSS = 0.15;
   private static final double LIGHT_RETREAT = 0.98;
@@ -53,12 +54,14 @@ final class Pacer {
   private double rampBest;
 
   private int flatEpochs;
+  private int queuedGlances;
   private double step;
 
   /** The share of bytes that the path loses whatever we do. */
   private double pathLoss;
 
   private int settling;
+  private boolean doubted;
   private int epochsSincePush = Integer.MAX_VALUE / 2;
   private int fresh;
   private boolean ramping = true;
@@ -109,7 +112,12 @@ final class Pacer {
 
     boolean queued =
         moment.queueMicros() > Math.max(RAMP_QUEUE_MICROS, moment.to().minRttMicros() / 8);
-    if ((queued || moment.lostMoreThan(RAMP_LOSS + 2 * pathLoss)) && moment.rate() > 0) {
+    // A busy processor delays acknowledgements too, but not twice running while more is sent than
+    // arrives.
+    queuedGlances = queued && moment.sendRate() > moment.rate() ? queuedGlances + 1 : 0;
+    boolean lost = moment.lostMoreThan(RAMP_LOSS + 2 * pathLoss);
+    if ((queuedGlances >= 2 || lost) && moment.rate() > 0) {
+      queuedGlances = 0;
       epochsSincePush = 0;
       proven = true;
       endRamp(Math.max(moment.rate(), Math.max(rampBest, linkRate)));
@@ -137,6 +145,9 @@ final class Pacer {
       }
     } else if (settling > 0) {
       settling--;
+      // A link that was really full leaves a queue or losses behind.
+      doubted &= epoch.loss() == 0 && (settling > 0 || epoch.queueMicros() < RAMP_QUEUE_MICROS);
+      step = doubted ? DOUBTING_STEP : Math.min(step, FIRST_STEP);
     } else if (epoch.lostMoreThan(PUSH_LOSS + 1.5 * pathLoss)) {
       lost(epoch, bestRate);
     } else if (isQueueing(epoch)) {
@@ -157,6 +168,7 @@ final class Pacer {
     linkRate = rate;
     cap = rate;
     step = FIRST_STEP;
+    doubted = proven;
     settling = SETTLING_EPOCHS;
     // Each stream's share of the cap is equal, and what each has won so far is not.
     restart();
@@ -180,6 +192,7 @@ final class Pacer {
             * (epoch.queueMicros() > LONG_QUEUE_MICROS ? DRAINING : UNDER_LINK)
             * (1 + pathLoss / 2);
     step = SMALLEST_STEP;
+    doubted = false;
     settling = SETTLING_EPOCHS - 1;
   }
 
