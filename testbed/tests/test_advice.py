@@ -63,6 +63,14 @@ def test_pythons_own_client_gets_the_window_in_one_call(sites):
     assert sites.call("client", "getBufferSize") == near(CERN_WINDOW_BYTES, 0.2)
 
 
+@pytest.mark.parametrize(("rtt_ms", "rate"), [(180, 45), (20, 4), (50, 200), (80, 1000)])
+def test_a_caller_that_cannot_be_pinged_is_measured_within_its_call(sites, rtt_ms, rate):
+    sites.network.wan("set", "client", f"rtt={rtt_ms},rate={rate}")
+    add_rules(sites, "client", "input", "meta l4proto icmp drop")
+    sites.serve()
+    assert sites.call("client", "getBufferSize") == near(rtt_ms * rate * 125, 0.2)
+
+
 def test_one_open_port_suffices_from_behind_nat(sites):
     sites.network.wan("host", "client", "desk")
     add_rules(sites, "client", "postrouting", "oifname wan0 masquerade", "nat")

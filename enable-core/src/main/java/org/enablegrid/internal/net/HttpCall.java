@@ -1,5 +1,6 @@
 package org.enablegrid.internal.net;
 
+import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param path without the query
  * @param body on the heap, and the route's to keep
  * @param tcp the connection as the request arrived, where the transport can tell
+ * @param channel for a route that writes its own response, closes it, and never gives a reply
  */
 public record HttpCall(
     String method,
@@ -19,7 +21,8 @@ public record HttpCall(
     boolean encrypted,
     @Nullable String bearerToken,
     ByteBuffer body,
-    @Nullable TcpInfo tcp) {
+    @Nullable TcpInfo tcp,
+    Channel channel) {
   /** Leaves out the token, so that a call can be logged. */
   @Override
   public String toString() {

@@ -157,7 +157,8 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         channel.pipeline().get(SslHandler.class) != null,
         isBearer ? authorization.substring(BEARER.length()).strip() : null,
         ByteBuffer.wrap(ByteBufUtil.getBytes(request.content())),
-        SocketTuner.tcpInfo(channel));
+        SocketTuner.tcpInfo(channel),
+        channel);
   }
 
   private static HttpRoute refusal(int status, String reason) {

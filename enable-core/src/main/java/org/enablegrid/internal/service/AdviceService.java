@@ -180,6 +180,10 @@ public final class AdviceService implements AutoCloseable {
     return scheduler;
   }
 
+  ProbeEndpoint probeEndpoint() {
+    return probeEndpoint;
+  }
+
   CallerGate gate() {
     return gate;
   }

@@ -65,7 +65,7 @@ final class Inquiry {
   }
 
   /** Starts what tests the caller may have, and completes when there is no more to wait for. */
-  CompletableFuture<?> aboutCaller(@Nullable TcpInfo tcp) {
+  CompletableFuture<?> aboutCaller(@Nullable TcpInfo tcp, PaddedReply reply) {
     long now = service.nowMillis();
     String objection = service.gate().objection(path.remote(), service.settings(), now);
     if (tcp != null && tcp.minRttMicros() > 0 && !service.fresh(path).rtt().isKnown()) {
@@ -78,9 +78,22 @@ final class Inquiry {
         service.record(Sample.at(now, path, handshake, kernel));
       }
     }
-    return objection == null
-        ? measure(() -> service.gate().admitTest(path.remote(), now))
-        : decline(objection);
+    if (objection != null) {
+      return decline(objection);
+    }
+    CompletableFuture<?> tested = measure(() -> service.gate().admitTest(path.remote(), now));
+    return tested.thenCompose(
+        done ->
+            reply.isPossible() && pingsFailedSince(now)
+                ? service.probeEndpoint().measureWithin(reply, path)
+                : CompletableFuture.<Void>completedFuture(null));
+  }
+
+  private boolean pingsFailedSince(long millis) {
+    return waitMillis > 0
+        && path.direction() == Direction.SEND
+        && service.table().lastRunMillis(path, BottleneckProbe.NAME) >= millis
+        && service.table().estimate(path).bottleneck().millis() < millis;
   }
 
   /** The same for a host that a token's holder has named. */

@@ -5,11 +5,13 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.Sample;
 import org.enablegrid.internal.train.PeerTest;
@@ -24,6 +26,10 @@ final class ProbeEndpoint implements Consumer<Channel>, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ProbeEndpoint.class);
   private static final int MAX_SESSIONS = 64;
   private static final Duration PATIENCE = Duration.ofSeconds(8);
+
+  private interface BandwidthTest {
+    Measurement run(long allowanceBytes) throws IOException, InterruptedException;
+  }
 
   private final AdviceService service;
   private final ExecutorService sessions =
@@ -58,8 +64,43 @@ final class ProbeEndpoint implements Consumer<Channel>, AutoCloseable {
     channel.eventLoop().schedule(link::close, 1, TimeUnit.SECONDS);
   }
 
-  /** Runs blocking probe work on a session's thread, and returns whether one was free. */
-  boolean trySession(Runnable session) {
+  /** Measures the path to a caller within the response to its call. Never fails. */
+  CompletableFuture<Void> measureWithin(PaddedReply reply, PathKey path) {
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    boolean started =
+        trySession(
+            () -> {
+              try {
+                runInSlot(PATIENCE, path, reply::measure, reply::sentBytes);
+              } catch (IOException e) {
+                LOG.debug("A test of {} failed", path.remote(), e);
+              } catch (InterruptedException closing) {
+                Thread.currentThread().interrupt();
+              } finally {
+                done.complete(null);
+              }
+            });
+    return started ? done : CompletableFuture.completedFuture(null);
+  }
+
+  /** Runs and records a test as the one bandwidth test, and returns whether it got its turn. */
+  private boolean runInSlot(
+      Duration patience, PathKey path, BandwidthTest test, LongSupplier spentBytes)
+      throws IOException, InterruptedException {
+    long allowanceBytes = service.scheduler().takeSlot(patience);
+    if (allowanceBytes == 0) {
+      return false;
+    }
+    try {
+      Measurement result = test.run(allowanceBytes);
+      service.record(Sample.at(service.nowMillis(), path, result, null));
+      return true;
+    } finally {
+      service.scheduler().releaseSlot(spentBytes.getAsLong());
+    }
+  }
+
+  private boolean trySession(Runnable session) {
     try {
       sessions.execute(session);
       return true;
@@ -71,22 +112,13 @@ final class ProbeEndpoint implements Consumer<Channel>, AutoCloseable {
   private void serve(ProbeLink link, InetAddress local, InetAddress caller) {
     try (link) {
       PeerTest.Request request = PeerTest.greet(link);
-      long allowanceBytes =
-          service.scheduler().takeSlot(request.patient() ? PATIENCE : Duration.ZERO);
-      if (allowanceBytes == 0) {
+      PathKey path = new PathKey(local, caller, request.direction().reversed());
+      if (!runInSlot(
+          request.patient() ? PATIENCE : Duration.ZERO,
+          path,
+          allowance -> PeerTest.accept(link, request, allowance),
+          link::movedBytes)) {
         PeerTest.decline(link, true);
-        return;
-      }
-      try {
-        Measurement result = PeerTest.accept(link, request, allowanceBytes);
-        service.record(
-            Sample.at(
-                service.nowMillis(),
-                new PathKey(local, caller, request.direction().reversed()),
-                result,
-                null));
-      } finally {
-        service.scheduler().releaseSlot(link.movedBytes());
       }
     } catch (IOException e) {
       LOG.debug("A test with {} failed", caller, e);

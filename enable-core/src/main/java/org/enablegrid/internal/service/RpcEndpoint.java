@@ -2,7 +2,6 @@ package org.enablegrid.internal.service;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,22 +78,24 @@ final class RpcEndpoint implements HttpRoute {
     }
     byte[] document = new byte[http.body().remaining()];
     http.body().get(document);
-    return attempt(() -> dispatch(http, xml.readCall(document)))
+    PaddedReply reply = new PaddedReply(http);
+    return attempt(() -> dispatch(http, reply, xml.readCall(document)))
         .thenApply(
             value ->
                 value instanceof RpcFault fault ? xml.writeFault(fault) : xml.writeResponse(value))
-        .thenApply(reply -> new HttpReply(200, "text/xml", ByteBuffer.wrap(reply)));
+        .thenCompose(reply::finish);
   }
 
-  private CompletableFuture<Object> dispatch(HttpCall http, XmlRpc.Call call) throws IOException {
+  private CompletableFuture<Object> dispatch(HttpCall http, PaddedReply reply, XmlRpc.Call call)
+      throws IOException {
     Struct options = options(call.parameters());
     Grant grant = grant(http);
     return switch (call.method()) {
       case "enable.getBufferSize" ->
-          ask(http, grant, options, info -> PlainAdvice.bufferSize(info.advice()));
+          ask(http, reply, grant, options, info -> PlainAdvice.bufferSize(info.advice()));
       case "enable.getAdvice" ->
-          ask(http, grant, options, info -> AdviceCodec.encode(info.advice()));
-      case "enable.getNetInfo" -> ask(http, grant, options, this::withKernel);
+          ask(http, reply, grant, options, info -> AdviceCodec.encode(info.advice()));
+      case "enable.getNetInfo" -> ask(http, reply, grant, options, this::withKernel);
       case "enable.report" -> privileged(grant, () -> report(http, options));
       case "enable.addHost" ->
           privileged(
@@ -136,7 +137,11 @@ final class RpcEndpoint implements HttpRoute {
   }
 
   private CompletableFuture<Object> ask(
-      HttpCall http, @Nullable Grant grant, Struct options, Function<NetInfo, Object> form)
+      HttpCall http,
+      PaddedReply reply,
+      @Nullable Grant grant,
+      Struct options,
+      Function<NetInfo, Object> form)
       throws IOException {
     InetAddress caller = http.caller().getAddress();
     String host = options.allowOnly(Inquiry.OPTIONS).text("host", "");
@@ -145,7 +150,9 @@ final class RpcEndpoint implements HttpRoute {
         service.gate().vouchFor(caller, service.nowMillis());
       }
       Inquiry inquiry = new Inquiry(service, http.local().getAddress(), caller, options);
-      return inquiry.aboutCaller(http.tcp()).thenApply(tested -> form.apply(inquiry.answer()));
+      return inquiry
+          .aboutCaller(http.tcp(), reply)
+          .thenApply(tested -> form.apply(inquiry.answer()));
     }
     return privileged(
         grant,
