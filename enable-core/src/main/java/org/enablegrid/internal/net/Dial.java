@@ -148,7 +148,8 @@ final class Dial {
     attempts.remove(channel);
     channel.close();
     if (untried.isEmpty() && attempts.isEmpty()) {
-      result.completeExceptionally(cause);
+      IOException failure = new ConnectException(Network.reason(cause));
+      result.completeExceptionally(failure.initCause(cause));
     } else {
       onLoop(this::attemptNext);
     }

@@ -14,7 +14,6 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,6 +45,7 @@ public final class Listener implements AutoCloseable {
   private final Set<Channel> ports = ConcurrentHashMap.newKeySet();
   private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
   private volatile Consumer<Channel> blockProtocol = Channel::close;
+  private volatile @Nullable String displacedCongestion;
   private volatile boolean closed;
 
   /** Takes over {@code tls} and closes it in the end. Without it, nothing is encrypted. */
@@ -107,7 +107,7 @@ public final class Listener implements AutoCloseable {
     if (tls != null) {
       tls.warmUp();
     }
-    ChannelFactory<ServerChannel> sockets = network::newServerSocket;
+    ChannelFactory<ServerChannel> sockets = this::newUnpacedSocket;
     ChannelFuture bound =
         new ServerBootstrap()
             .group(network.loops())
@@ -131,7 +131,7 @@ public final class Listener implements AutoCloseable {
                   + " port "
                   + address.getPort()
                   + " ("
-                  + reason(bound.cause())
+                  + Network.reason(bound.cause())
                   + "); choose another port or address");
       failure.initCause(bound.cause());
       throw failure;
@@ -158,6 +158,21 @@ public final class Listener implements AutoCloseable {
     }
   }
 
+  /**
+   * A connection that began with BBR stays paced, which spoils packet trains. So where BBR is the
+   * host's default, connections inherit Reno from the port, and those that carry files switch back.
+   */
+  private ServerChannel newUnpacedSocket() {
+    ServerChannel socket = network.newServerSocket();
+    String congestion = SocketTuner.congestion(socket);
+    if (congestion != null
+        && congestion.startsWith("bbr")
+        && SocketTuner.setCongestion(socket, "reno")) {
+      displacedCongestion = congestion;
+    }
+    return socket;
+  }
+
   private void accept(Channel channel) {
     connections.add(channel);
     channel.closeFuture().addListener(done -> connections.remove(channel));
@@ -171,6 +186,10 @@ public final class Listener implements AutoCloseable {
 
   private void dispatch(Channel channel, ByteBuf firstBytes) {
     int magic = firstBytes.getInt(firstBytes.readerIndex());
+    String congestion = displacedCongestion;
+    if (congestion != null && (magic == CLEAR_MAGIC || FirstBytes.isTlsHandshake(magic))) {
+      SocketTuner.setCongestion(channel, congestion);
+    }
     Consumer<Channel> handler = prefixes.get(magic);
     if (handler != null) {
       firstBytes.skipBytes(Integer.BYTES);
@@ -188,11 +207,5 @@ public final class Listener implements AutoCloseable {
 
   private void serveHttp(Channel channel) {
     HttpConnection.install(channel, routes, idleLimit);
-  }
-
-  /** The native transport puts the system call and its error number before the reason. */
-  private static String reason(Throwable failure) {
-    String message = Objects.requireNonNullElse(failure.getMessage(), "the address is unknown");
-    return message.substring(message.lastIndexOf(':') + 1).strip();
   }
 }

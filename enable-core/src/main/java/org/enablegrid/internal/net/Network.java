@@ -23,6 +23,7 @@ import io.netty.util.concurrent.EventExecutor;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -151,6 +152,13 @@ public final class Network implements AutoCloseable {
       }
     }
     return false;
+  }
+
+  /** The system's own words for a failure, without the call and address that Netty adds. */
+  static String reason(Throwable failure) {
+    Throwable plain = Objects.requireNonNullElse(failure.getCause(), failure);
+    String message = Objects.requireNonNullElse(plain.getMessage(), "the address is unknown");
+    return message.substring(message.lastIndexOf(':') + 1).strip();
   }
 
   boolean hasNativeTls() {

@@ -18,12 +18,13 @@ final class TimedStream {
 
   private TimedStream() {}
 
-  /** Opens the windows as far as this kernel allows. */
+  /** Opens the windows as far as this kernel allows, under its default congestion control. */
   static void prepare(Channel channel) {
     KernelLimits kernel = KernelLimits.ofThisHost();
     SocketTuner.setReceiveBuffer(channel, WindowPlan.bestReceiveRequestBytes(kernel));
     SocketTuner.setSendBuffer(channel, WindowPlan.bestSendRequestBytes(kernel));
     SocketTuner.setUnsentLimit(channel, WRITE_BYTES);
+    SocketTuner.setCongestion(channel, kernel.defaultCongestion());
   }
 
   static Measurement send(ProbeLink link, long allowanceBytes)

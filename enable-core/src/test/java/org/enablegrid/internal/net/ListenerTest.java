@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.net.BindException;
@@ -50,6 +51,24 @@ class ListenerTest {
         socket.getOutputStream().write(bytes, split, bytes.length - split);
         assertThat(socket.getInputStream().readNBytes(5)).asString().isEqualTo("hello");
       }
+    }
+  }
+
+  @Test
+  void streamsKeepTheHostsCongestionControlButProbesNeverBeginWithBbr() throws Exception {
+    assumeTrue(network.isNative());
+
+    assertThat(congestionBehind(Listener.CLEAR_MAGIC))
+        .isEqualTo(KernelLimits.ofThisHost().defaultCongestion());
+    assertThat(congestionBehind(Listener.CLEAR_MAGIC + 1)).doesNotStartWith("bbr");
+  }
+
+  private String congestionBehind(int magic) throws Exception {
+    CompletableFuture<String> congestion = new CompletableFuture<>();
+    listener.onPrefix(magic, channel -> congestion.complete(SocketTuner.congestion(channel)));
+    try (Socket socket = connect(address)) {
+      socket.getOutputStream().write(ByteBuffer.allocate(4).putInt(magic).array());
+      return congestion.get(Wire.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
     }
   }
 

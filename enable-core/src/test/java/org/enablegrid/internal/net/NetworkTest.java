@@ -54,7 +54,9 @@ class NetworkTest {
   void refusalIsAnIoException() throws Exception {
     server.close();
     assertThatThrownBy(network.connect(peer, Wire.TIMEOUT, new Wire())::join)
-        .hasCauseInstanceOf(ConnectException.class);
+        .cause()
+        .isInstanceOf(ConnectException.class)
+        .hasMessage("Connection refused");
   }
 
   @Test
