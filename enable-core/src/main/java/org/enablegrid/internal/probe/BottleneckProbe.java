@@ -44,11 +44,12 @@ public final class BottleneckProbe implements Probe {
     }
     Measurement trains = withTrains(target, target.direction());
     int dials = 1;
-    while (dials < MAX_DIALS
-        && PeerTest.isWorthRepeating(trains)
-        && trains.rtt().orElse(Duration.ZERO).compareTo(MAX_RTT_TO_REDIAL) <= 0) {
+    while (dials < MAX_DIALS && PeerTest.isWorthRepeating(trains) && isNear(trains)) {
       trains = withTrains(target, target.direction());
       dials++;
+    }
+    if (dials < MAX_DIALS && PeerTest.isUnchecked(trains) && isNear(trains)) {
+      return checked(target, trains);
     }
     Measurement result =
         trains.bottleneckBitsPerSecond().isPresent() ? trains : withPings(target, trains);
@@ -66,6 +67,22 @@ public final class BottleneckProbe implements Probe {
     return dials < MAX_DIALS && PeerTest.isWorthRepeating(trains)
         ? withTrains(target, target.direction())
         : result;
+  }
+
+  private static boolean isNear(Measurement trains) {
+    return trains.rtt().orElse(Duration.ZERO).compareTo(MAX_RTT_TO_REDIAL) <= 0;
+  }
+
+  /** An unchecked rate may rest on one late train. Delay only adds, so the higher of two wins. */
+  private static Measurement checked(Target target, Measurement first) throws InterruptedException {
+    try {
+      Measurement second = withTrains(target, target.direction());
+      return second.bottleneckBitsPerSecond().orElse(0) > first.bottleneckBitsPerSecond().orElse(0)
+          ? second
+          : first;
+    } catch (PeerBusyException e) {
+      return first;
+    }
   }
 
   private static Measurement withTrains(Target target, Direction direction)

@@ -92,6 +92,11 @@ public final class PeerTest {
     return result.note().equals(Trains.Outcome.LOSS.note());
   }
 
+  /** Returns whether a loss stopped the trains that would have checked a result's rate. */
+  public static boolean isUnchecked(Measurement result) {
+    return result.note().equals(Trains.Outcome.UNCHECKED.note());
+  }
+
   /** Returns whether a result is empty because of the sender, so that the other way may work. */
   public static boolean blamesSender(Measurement result) {
     return result.note().equals(Trains.Outcome.UNTIMED.note());

@@ -37,7 +37,8 @@ public final class Trains {
     TIMED("packet trains"),
     UNTIMED("the sender's TCP paces its packets or cannot time them"),
     LOSS("a loss cut the packet trains short"),
-    UNCLEAR("packet trains showed no steady rate");
+    UNCLEAR("packet trains showed no steady rate"),
+    UNCHECKED("packet trains, until a loss");
 
     private final String note;
 
@@ -125,10 +126,9 @@ public final class Trains {
       gauge.noteLoss();
     }
     long rate = gauge.bitsPerSecond();
-    return new Result(
-        rate > 0 ? Outcome.TIMED : lost ? Outcome.LOSS : Outcome.UNCLEAR,
-        1000L * tcp.minRttMicros(),
-        rate);
+    Outcome timed = lost ? Outcome.UNCHECKED : Outcome.TIMED;
+    Outcome failed = lost ? Outcome.LOSS : Outcome.UNCLEAR;
+    return new Result(rate > 0 ? timed : failed, 1000L * tcp.minRttMicros(), rate);
   }
 
   /**
