@@ -151,7 +151,7 @@ public final class Enable implements AutoCloseable {
 
   private synchronized Executor executor() {
     if (closed) {
-      throw new IllegalStateException("This Enable is closed; create another.");
+      throw new IllegalStateException("this Enable is closed; create another");
     }
     if (executor == null) {
       ownExecutor = Executors.newCachedThreadPool(new DaemonThreads("enable-advice"));
@@ -200,7 +200,7 @@ public final class Enable implements AutoCloseable {
     public Builder maxAge(Duration age) {
       if (age.isNegative() || age.compareTo(Duration.ofDays(30)) > 0) {
         throw new IllegalArgumentException(
-            "The cache's age must be from zero to 30 days, not " + age + ".");
+            "the cache's age must be from zero to 30 days, not " + age);
       }
       maxAge = age;
       return this;

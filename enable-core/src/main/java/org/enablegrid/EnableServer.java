@@ -91,7 +91,7 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
    */
   public synchronized void start() throws IOException {
     if (used) {
-      throw new IllegalStateException("A server starts only once; build another.");
+      throw new IllegalStateException("a server starts only once; build another");
     }
     used = true;
     try {
@@ -110,7 +110,7 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
    */
   public synchronized InetSocketAddress address() {
     if (address == null) {
-      throw new IllegalStateException("The server has no address until it is started.");
+      throw new IllegalStateException("the server has no address until it is started");
     }
     return address;
   }
@@ -195,7 +195,7 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     /** Sets the port, 7171 by default; 0 takes any free one. */
     public Builder port(int port) {
       if (port < 0 || port > 65_535) {
-        throw new IllegalArgumentException("The port must be from 0 to 65535, not " + port + ".");
+        throw new IllegalArgumentException("the port must be from 0 to 65535, not " + port);
       }
       this.port = port;
       return this;
@@ -217,7 +217,7 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     public Builder historyLength(int values) {
       if (values < 3 || values > 1000) {
         throw new IllegalArgumentException(
-            "The history length must be from 3 to 1000, not " + values + ".");
+            "the history length must be from 3 to 1000, not " + values);
       }
       historyLength = values;
       return this;

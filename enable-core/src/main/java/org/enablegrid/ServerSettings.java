@@ -108,9 +108,9 @@ public final class ServerSettings {
     public Builder maxProbeBitsPerSecond(long rate) {
       if (rate <= 0) {
         throw new IllegalArgumentException(
-            "The cap on probe traffic must be positive, not "
+            "the cap on probe traffic must be positive, not "
                 + rate
-                + "; to send none, be passive.");
+                + "; to send none, be passive");
       }
       maxProbeBitsPerSecond = rate;
       return this;
@@ -139,7 +139,7 @@ public final class ServerSettings {
       if (address.getHost() == null
           || !("http".equalsIgnoreCase(address.getScheme())
               || "https".equalsIgnoreCase(address.getScheme()))) {
-        throw new IllegalArgumentException("The webhook must be an http:// or https:// address.");
+        throw new IllegalArgumentException("the webhook must be an http:// or https:// address");
       }
       webhook = address;
       return this;
@@ -163,7 +163,7 @@ public final class ServerSettings {
     private static Duration withinAYear(String what, Duration time) {
       if (time.compareTo(Duration.ofSeconds(1)) < 0 || time.compareTo(Duration.ofDays(366)) > 0) {
         throw new IllegalArgumentException(
-            "The " + what + " must be from a second to a year, not " + time + ".");
+            "the " + what + " must be from a second to a year, not " + time);
       }
       return time;
     }

@@ -266,6 +266,29 @@ class EnableServerTest {
   }
 
   @Test
+  void joiningTheScheduleIsRationedToo() throws IOException {
+    start(ServerSettings.builder());
+    int joined = 0;
+    for (int i = 0; i < 40; i++) {
+      call("getAdvice", Map.of("wait_s", 0));
+      joined += server.unmonitor("127.0.0.1") ? 1 : 0;
+    }
+
+    assertThat(joined).isBetween(16, 30);
+  }
+
+  @Test
+  void aCallerIsNoLongerTestedOnceItsNetworkIsNotAllowed() throws IOException {
+    start(ServerSettings.builder());
+    call("getAdvice");
+    server.reconfigure(ServerSettings.builder().build());
+    assertThat(server.monitored()).hasSize(1);
+
+    server.reconfigure(ServerSettings.builder().allow(List.of()).build());
+    assertThat(server.monitored()).isEmpty();
+  }
+
+  @Test
   void aPassiveServerLearnsOnlyFromReports() throws Exception {
     start(ServerSettings.builder().passive(true).monitor(MonitoredHost.of(FAR)));
     assertThat(Struct.of(call("getAdvice")).text("reason")).contains("passive");
@@ -299,7 +322,7 @@ class EnableServerTest {
         .isInstanceOf(IOException.class)
         .isNotInstanceOf(RpcFault.class);
     assertThatThrownBy(() -> call("getAdvice", Map.of("direction", "up")))
-        .hasMessage("'direction' must be receive or send.");
+        .hasMessage("'direction' must be receive or send");
     assertThatThrownBy(() -> call("getAdvice", Map.of("<b>&", 1)))
         .hasMessageStartingWith("'<b>&' is not understood");
     assertThatThrownBy(() -> call("nothing")).hasMessageContaining("no such method");

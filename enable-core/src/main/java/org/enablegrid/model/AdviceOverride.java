@@ -55,7 +55,7 @@ public final class AdviceOverride {
   /** Fixes each stream's buffer; 0 leaves it to autotuning. */
   public AdviceOverride withBufferBytes(int bytes) {
     if (bytes < 0) {
-      throw new IllegalArgumentException("The buffer must be 0 or more, not " + bytes + ".");
+      throw new IllegalArgumentException("the buffer must be 0 or more, not " + bytes);
     }
     return new AdviceOverride(hosts, rtt, bottleneckBitsPerSecond, bytes, streams);
   }

@@ -43,7 +43,7 @@ public final class AdviceRequest {
    */
   public static AdviceRequest to(String host) {
     if (host.isBlank()) {
-      throw new IllegalArgumentException("The host is empty; give a name or an address.");
+      throw new IllegalArgumentException("the host is empty; give a name or an address");
     }
     return new AdviceRequest(
         host.strip(), Direction.RECEIVE, Duration.ofSeconds(10), null, 0, false, List.of());
@@ -59,7 +59,7 @@ public final class AdviceRequest {
   public AdviceRequest withDeadline(Duration deadline) {
     if (deadline.isNegative() || deadline.compareTo(Duration.ofDays(1)) > 0) {
       throw new IllegalArgumentException(
-          "The deadline must be from zero to a day, not " + deadline + ".");
+          "the deadline must be from zero to a day, not " + deadline);
     }
     return new AdviceRequest(
         host, direction, deadline, token, wantedBitsPerSecond, refresh, fallbacks);

@@ -10,14 +10,14 @@ final class Checks {
 
   static long positive(String what, long value) {
     if (value <= 0) {
-      throw new IllegalArgumentException("The " + what + " must be positive, not " + value + ".");
+      throw new IllegalArgumentException("the " + what + " must be positive, not " + value);
     }
     return value;
   }
 
   static Duration rtt(Duration rtt) {
     if (rtt.isNegative() || rtt.compareTo(Duration.ofHours(1)) > 0) {
-      throw new IllegalArgumentException("The RTT must be from zero to an hour, not " + rtt + ".");
+      throw new IllegalArgumentException("the RTT must be from zero to an hour, not " + rtt);
     }
     return rtt;
   }
@@ -25,14 +25,14 @@ final class Checks {
   static Duration period(String what, Duration period) {
     if (period.compareTo(Duration.ofSeconds(1)) < 0 || period.compareTo(Duration.ofDays(366)) > 0) {
       throw new IllegalArgumentException(
-          "The " + what + " must be from a second to a year, not " + period + ".");
+          "the " + what + " must be from a second to a year, not " + period);
     }
     return period;
   }
 
   static double lossRate(double rate) {
     if (!(rate >= 0 && rate <= 1)) {
-      throw new IllegalArgumentException("The loss rate must be from 0 to 1, not " + rate + ".");
+      throw new IllegalArgumentException("the loss rate must be from 0 to 1, not " + rate);
     }
     return rate;
   }

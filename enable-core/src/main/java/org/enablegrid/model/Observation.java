@@ -30,7 +30,7 @@ public final class Observation {
       InetAddress local, InetAddress remote, Direction direction, long bytes, Duration elapsed) {
     if (bytes < 0 || elapsed.isNegative()) {
       throw new IllegalArgumentException(
-          "A transfer cannot move " + bytes + " bytes in " + elapsed + ".");
+          "a transfer cannot move " + bytes + " bytes in " + elapsed);
     }
     Measurement.Builder figures = Measurement.builder(Measurement.TRANSFER);
     double seconds = elapsed.getSeconds() + elapsed.getNano() / 1e9;

@@ -28,7 +28,7 @@ public final class Subnet {
         || parts.length > 2
         || (parts.length == 2 && !Addresses.isSmallNumber(parts[1]))) {
       throw new IllegalArgumentException(
-          "'" + text + "' is not a network; write it as 192.0.2.0/24 or 2001:db8::/32.");
+          "'" + text + "' is not a network; write it as 192.0.2.0/24 or 2001:db8::/32");
     }
     return parts.length == 1 ? of(address.get()) : of(address.get(), Integer.parseInt(parts[1]));
   }
@@ -47,13 +47,12 @@ public final class Subnet {
     byte[] bytes = address.getAddress();
     if (prefixLength < 0 || prefixLength > bytes.length * 8) {
       throw new IllegalArgumentException(
-          "The prefix length of "
+          "the prefix length of "
               + address.getHostAddress()
               + " must be from 0 to "
               + bytes.length * 8
               + ", not "
-              + prefixLength
-              + ".");
+              + prefixLength);
     }
     for (int i = 0; i < bytes.length; i++) {
       int kept = Math.max(0, Math.min(8, prefixLength - 8 * i));

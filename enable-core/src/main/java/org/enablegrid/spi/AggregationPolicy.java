@@ -67,8 +67,7 @@ public interface AggregationPolicy {
    */
   static AggregationPolicy bySlowBottleneck(long maxBitsPerSecond) {
     if (maxBitsPerSecond <= 0) {
-      throw new IllegalArgumentException(
-          "The rate must be positive, not " + maxBitsPerSecond + ".");
+      throw new IllegalArgumentException("the rate must be positive, not " + maxBitsPerSecond);
     }
     return new ByBottleneck(maxBitsPerSecond);
   }

@@ -9,11 +9,10 @@ record BySubnet(int ipv4Bits, int ipv6Bits) implements AggregationPolicy {
   BySubnet {
     if (ipv4Bits < 0 || ipv4Bits > 32 || ipv6Bits < 0 || ipv6Bits > 128) {
       throw new IllegalArgumentException(
-          "Prefix lengths go up to 32 for IPv4 and 128 for IPv6, not "
+          "prefix lengths go up to 32 for IPv4 and 128 for IPv6, not "
               + ipv4Bits
               + " and "
-              + ipv6Bits
-              + ".");
+              + ipv6Bits);
     }
   }
 

@@ -112,7 +112,7 @@ public final class XmlRpc {
     try {
       reader.parse(new InputSource(new ByteArrayInputStream(document)));
     } catch (SAXException | IOException | RuntimeException e) {
-      throw new RpcFault(RpcFault.BAD_REQUEST, "This is not plain XML-RPC: " + Futures.describe(e));
+      throw new RpcFault(RpcFault.BAD_REQUEST, "this is not plain XML-RPC: " + Futures.describe(e));
     }
     long readBytes = document.length + (idle == null ? 0 : idle.readBytes());
     if (readBytes < READER_LIFETIME_BYTES) {
@@ -130,7 +130,7 @@ public final class XmlRpc {
       reader.setErrorHandler(new DefaultHandler());
       return reader;
     } catch (ParserConfigurationException | SAXException e) {
-      throw new IllegalStateException("The JDK's XML parser cannot be made safe.", e);
+      throw new IllegalStateException("the JDK's XML parser cannot be made safe", e);
     }
   }
 

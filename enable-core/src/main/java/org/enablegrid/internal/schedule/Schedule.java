@@ -113,6 +113,10 @@ public final class Schedule {
     }
   }
 
+  public boolean isWatched(PathKey path) {
+    return watches.containsKey(path);
+  }
+
   /** Counts a transfer as demand on a path that is already tested. It brings no test forward. */
   public void noteTransfer(PathKey path, long bytes, long nowMillis) {
     Watch watch = watches.get(path);

@@ -117,12 +117,14 @@ public final class AdviceService implements AutoCloseable {
   /** Swaps the settings, or throws and keeps the old ones. */
   public synchronized void reconfigure(ServiceSettings changed) {
     check(changed);
+    ServiceSettings before = settings;
     settings = changed;
     adviser = new Adviser(changed.overrides(), null);
     table.setPolicy(changed.aggregation());
     scheduler.update(
         schedule -> {
-          schedule.remove((path, entry) -> entry.isEmpty() && changed.excludes(path.remote()));
+          schedule.remove(
+              (path, entry) -> entry.isEmpty() && changed.shutsOut(path.remote(), before));
           schedule.setRules(changed.rules(), clock.millis());
         });
     if (started) {

@@ -93,11 +93,7 @@ public final class HostRoster implements AutoCloseable {
     for (String test : tests) {
       if (!testNames.contains(test)) {
         throw new IllegalArgumentException(
-            "There is no test named '"
-                + test
-                + "'; choose from "
-                + String.join(", ", testNames)
-                + ".");
+            "there is no test named '" + test + "'; choose from " + String.join(", ", testNames));
       }
     }
   }

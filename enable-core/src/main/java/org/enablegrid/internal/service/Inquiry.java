@@ -29,6 +29,7 @@ final class Inquiry {
   static final List<String> OPTIONS =
       List.of("host", "direction", "wanted_mbps", "wait_s", "refresh", "kernel");
 
+  private static final String TOO_MANY = "too many tests were asked for; try again in a minute";
   private static final double DEFAULT_WAIT_SECONDS = 15;
   private static final double MAX_WAIT_SECONDS = 60;
 
@@ -67,7 +68,7 @@ final class Inquiry {
   /** Starts what tests the caller may have, and completes when there is no more to wait for. */
   CompletableFuture<?> aboutCaller(@Nullable TcpInfo tcp, PaddedReply reply) {
     long now = service.nowMillis();
-    String objection = service.gate().objection(path.remote(), service.settings(), now);
+    String objection = objection(now);
     if (tcp != null && tcp.minRttMicros() > 0 && !service.fresh(path).rtt().isKnown()) {
       handshake =
           handshake.toBuilder()
@@ -87,6 +88,15 @@ final class Inquiry {
             reply.isPossible() && pingsFailedSince(now)
                 ? service.probeEndpoint().measureWithin(reply, path)
                 : CompletableFuture.<Void>completedFuture(null));
+  }
+
+  /** Joining the schedule counts as a test, or each address of an IPv6 /64 would get its own. */
+  private @Nullable String objection(long now) {
+    String objection = service.gate().objection(path.remote(), service.settings(), now);
+    if (objection != null || service.scheduler().read(schedule -> schedule.isWatched(path))) {
+      return objection;
+    }
+    return service.gate().admitTest(path.remote(), now) ? null : TOO_MANY;
   }
 
   private boolean pingsFailedSince(long millis) {
@@ -118,7 +128,7 @@ final class Inquiry {
       return CompletableFuture.completedFuture(true);
     }
     if (!admitted.getAsBoolean()) {
-      return decline("too many tests were asked for; try again in a minute");
+      return decline(TOO_MANY);
     }
     CompletableFuture<Boolean> tested = new CompletableFuture<>();
     service.scheduler().update(schedule -> schedule.expedite(path, refresh, tested, now));

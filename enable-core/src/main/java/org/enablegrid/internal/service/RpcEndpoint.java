@@ -113,8 +113,7 @@ final class RpcEndpoint implements HttpRoute {
               grant, () -> done(service.hosts().list().stream().map(AdviceCodec::encode).toList()));
       case "enable.listPaths" -> privileged(grant, this::listPaths);
       default ->
-          throw new RpcFault(
-              RpcFault.NOT_FOUND, "There is no such method; there are " + METHODS + ".");
+          throw new RpcFault(RpcFault.NOT_FOUND, "there is no such method; there are " + METHODS);
     };
   }
 
@@ -130,7 +129,7 @@ final class RpcEndpoint implements HttpRoute {
         options.putAll(members);
       } else {
         throw new IllegalArgumentException(
-            "Pass a host's name, a struct of options, both or neither.");
+            "pass a host's name, a struct of options, both or neither");
       }
     }
     return Struct.of(options);
@@ -211,8 +210,7 @@ final class RpcEndpoint implements HttpRoute {
     }
     if (!http.encrypted() || tokens == null) {
       throw new RpcFault(
-          RpcFault.FORBIDDEN,
-          "A token is accepted only over HTTPS; use https:// on the same port.");
+          RpcFault.FORBIDDEN, "a token is accepted only over HTTPS; use https:// on the same port");
     }
     try {
       return tokens.verify(token);
@@ -225,12 +223,12 @@ final class RpcEndpoint implements HttpRoute {
     if (grant == null) {
       throw new RpcFault(
           RpcFault.NEEDS_TOKEN,
-          "Without a token you can ask only about your own address; name no host, or send the site's token over HTTPS.");
+          "without a token you can ask only about your own address; name no host, or send the site's token over HTTPS");
     }
     if (!grant.allows(Grant.Verb.ADVISE, new byte[0])) {
       throw new RpcFault(
           RpcFault.FORBIDDEN,
-          "This token does not cover the advice service; use the site's own token.");
+          "this token does not cover the advice service; use the site's own token");
     }
     return done(true).thenComposeAsync(ready -> attempt(step), service.answering());
   }

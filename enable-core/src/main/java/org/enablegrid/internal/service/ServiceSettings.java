@@ -27,6 +27,11 @@ public record ServiceSettings(
         || excluded.stream().anyMatch(network -> network.contains(host));
   }
 
+  /** Returns whether a host that came by itself under earlier settings is no longer welcome. */
+  boolean shutsOut(InetAddress host, ServiceSettings earlier) {
+    return excludes(host) || (earlier.allows(host) && !allows(host));
+  }
+
   boolean allows(InetAddress caller) {
     return allowed.stream().anyMatch(network -> network.contains(caller));
   }

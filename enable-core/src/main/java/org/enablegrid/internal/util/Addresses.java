@@ -39,7 +39,7 @@ public final class Addresses {
   public static InetAddress parse(String text) {
     Optional<InetAddress> address = literal(text);
     if (address.isEmpty()) {
-      throw new IllegalArgumentException("'" + text + "' is not a numeric address.");
+      throw new IllegalArgumentException("'" + text + "' is not a numeric address");
     }
     return address.get();
   }
@@ -59,7 +59,7 @@ public final class Addresses {
     try {
       return InetAddress.getByAddress(bytes);
     } catch (UnknownHostException e) {
-      throw new IllegalArgumentException("An address has 4 or 16 bytes, not " + bytes.length, e);
+      throw new IllegalArgumentException("an address has 4 or 16 bytes, not " + bytes.length, e);
     }
   }
 

@@ -22,7 +22,7 @@ public final class Struct {
     if (value instanceof Map<?, ?> members) {
       return new Struct(members);
     }
-    throw new IllegalArgumentException("Expected a struct of named members.");
+    throw new IllegalArgumentException("expected a struct of named members");
   }
 
   public boolean has(String name) {
@@ -34,7 +34,7 @@ public final class Struct {
     for (Object name : members.keySet()) {
       if (!names.contains(name.toString())) {
         throw new IllegalArgumentException(
-            "'" + name + "' is not understood; the members are " + String.join(", ", names) + ".");
+            "'" + name + "' is not understood; the members are " + String.join(", ", names));
       }
     }
     return this;
@@ -124,6 +124,6 @@ public final class Struct {
   }
 
   private static IllegalArgumentException expected(String name, String what) {
-    return new IllegalArgumentException("'" + name + "' must be " + what + ".");
+    return new IllegalArgumentException("'" + name + "' must be " + what);
   }
 }
