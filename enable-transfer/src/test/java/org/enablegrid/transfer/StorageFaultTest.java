@@ -14,19 +14,23 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
+import org.enablegrid.transfer.internal.engine.Coordinator;
 import org.enablegrid.transfer.internal.wire.Session;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferException.Code;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.enablegrid.transfer.model.TransferResult;
+import org.enablegrid.transfer.storage.DirectoryReader;
 import org.enablegrid.transfer.storage.ReadableFile;
 import org.enablegrid.transfer.storage.StagedFile;
 import org.enablegrid.transfer.testing.FaultyProxy;
@@ -140,6 +144,72 @@ class StorageFaultTest {
     assertThat(SiteTest.failureOf(run(TransferRequest.copy(there("f"), site.here("")))).code())
         .isEqualTo(Code.NOT_FOUND);
     assertThat(site.local).isEmptyDirectory();
+  }
+
+  @Test
+  void aSourceThatFailsToReadIsResumedOnceMended() throws IOException {
+    AtomicBoolean broken = new AtomicBoolean(true);
+    serveWithReadHook(
+        offset -> {
+          if (offset > FILE_BYTES / 2 && broken.get()) {
+            await()
+                .until(
+                    () ->
+                        Trees.names(site.local).size() == 2
+                            && Files.size(site.local.resolve(".f.egrid-part")) > FILE_BYTES / 4);
+            throw new IOException("Input/output error");
+          }
+        });
+    Path file = Trees.write(site.root.resolve("f"), FILE_BYTES);
+    TransferRequest request =
+        TransferRequest.copy(there("f"), site.here(""))
+            .withStreams(1)
+            .withLimitBytesPerSecond(12_000_000);
+
+    assertThat(SiteTest.failureOf(run(request)).code()).isEqualTo(Code.STORAGE);
+    broken.set(false);
+
+    assertThat(run(request).orThrow().totals().bytesResumed()).isPositive();
+    assertThat(site.local.resolve("f")).hasSameBinaryContentAs(file);
+  }
+
+  @Test
+  void anEndlessDirectoryIsListedOnlyAsFarAsItsFilesAreUnderWay() throws IOException {
+    AtomicLong listed = new AtomicLong();
+    CountDownLatch readerClosed = new CountDownLatch(1);
+    site =
+        TestSite.wrapping(
+            directory,
+            storage ->
+                new ForwardingStorage(storage) {
+                  @Override
+                  public DirectoryReader list(FilePath path) {
+                    return new DirectoryReader() {
+                      @Override
+                      public FileInfo next() {
+                        FilePath name = path.resolve(FilePath.of("f" + listed.getAndIncrement()));
+                        return FileInfo.of(name, FileInfo.Kind.FILE, 1, Instant.EPOCH, 0644);
+                      }
+
+                      @Override
+                      public void close() {
+                        readerClosed.countDown();
+                      }
+                    };
+                  }
+                });
+    Files.createDirectory(site.root.resolve("endless"));
+
+    Transfer transfer =
+        site.client()
+            .start(
+                TransferRequest.copy(there("endless"), site.here("")).withLimitBytesPerSecond(1));
+    await().until(() -> transfer.progress().filesFound() >= Coordinator.MAX_ACTIVE_ENTRIES - 1);
+    transfer.cancel();
+
+    assertThat(transfer.result().join().totals().listed()).isFalse();
+    await().until(() -> readerClosed.getCount() == 0);
+    assertThat(listed).hasValueLessThan(Coordinator.MAX_ACTIVE_ENTRIES + 1000);
   }
 
   @Test

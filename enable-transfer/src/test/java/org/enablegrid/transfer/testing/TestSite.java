@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.enablegrid.EnableServer;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.SiteIdentity;
 import org.enablegrid.transfer.TransferClient;
@@ -65,6 +66,10 @@ public final class TestSite implements AutoCloseable {
 
   public void stop() {
     server.close();
+  }
+
+  public EnableServer advice() {
+    return server.adviceServer();
   }
 
   public int port() {

@@ -103,20 +103,34 @@ final class ServedSession implements Session.Events, Tuner.Events {
     loop.execute(
         () -> {
           session.welcome(serving.kernel());
-          Terms terms = hello.terms();
-          if (terms.flow() == Terms.Flow.TO_DIALLER) {
-            tuner =
-                new Tuner(
-                    session,
-                    terms,
-                    serving.kernel(),
-                    terms.kernel(),
-                    serving.network().isNative(),
-                    this);
-            tuner.start();
-          }
           session.start();
+          if (hello.terms().flow() == Terms.Flow.TO_DIALLER) {
+            serving
+                .pool()
+                .run(loop, this::advisedTerms, this::tune, noAdvice -> tune(hello.terms()));
+          }
         });
+  }
+
+  /** The server may know a path that the client does not, or one of its aggregate. Blocks. */
+  private Terms advisedTerms() {
+    Terms terms = hello.terms();
+    return terms.knownBytesPerSecond() > 0
+        ? terms
+        : serving
+            .advice()
+            .known(local, client, Direction.SEND)
+            .map(advice -> PathRecord.advised(terms, advice))
+            .orElse(terms);
+  }
+
+  private void tune(Terms terms) {
+    if (!ended) {
+      tuner =
+          new Tuner(
+              session, terms, serving.kernel(), terms.kernel(), serving.network().isNative(), this);
+      tuner.start();
+    }
   }
 
   SessionKey key() {

@@ -30,6 +30,21 @@ public record Terms(
     FROM_DIALLER
   }
 
+  /** Streams that the caller has fixed stay as they are. */
+  public Terms startingWith(int streams, long bytesPerSecond) {
+    int first = fixedStreams > 0 ? fixedStreams : Math.min(streams, TransferRequest.MAX_STREAMS);
+    return new Terms(
+        flow,
+        encrypted,
+        fixedStreams,
+        fixedBufferBytes,
+        limitBytesPerSecond,
+        first,
+        rttMicros,
+        bytesPerSecond,
+        kernel);
+  }
+
   void write(FrameWriter frame) {
     frame
         .choice(Choices.FLOWS, flow)

@@ -3,10 +3,13 @@ package org.enablegrid.transfer.internal.remote.block;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Optional;
+import org.enablegrid.model.Advice;
 import org.enablegrid.model.Direction;
 import org.enablegrid.model.Observation;
+import org.enablegrid.transfer.internal.tuning.FirstStreams;
 import org.enablegrid.transfer.internal.wire.PathReport;
 import org.enablegrid.transfer.internal.wire.Session;
+import org.enablegrid.transfer.internal.wire.Terms;
 import org.jspecify.annotations.Nullable;
 
 /** What one session learns of its path, for either end to remember. Lives on the loop. */
@@ -22,8 +25,12 @@ public final class PathRecord {
   private long firstByteAtNanos;
   private long lastByteAtNanos;
 
-  static long payloadBytesPerSecond(long linkBitsPerSecond) {
-    return (long) (linkBitsPerSecond / LINK_BITS_PER_PAYLOAD_BYTE);
+  /** The terms of a session on a path of which this is known. */
+  public static Terms advised(Terms terms, Advice advice) {
+    long bytesPerSecond =
+        (long) (advice.bottleneckBitsPerSecond().orElse(0) / LINK_BITS_PER_PAYLOAD_BYTE);
+    return terms.startingWith(
+        FirstStreams.forPath(terms.rttMicros(), bytesPerSecond, advice.streams()), bytesPerSecond);
   }
 
   /** Returns whether the report differs from the last in what people are shown. */

@@ -41,23 +41,19 @@ public record Purpose(
     if (request == null) {
       return new Terms(flow, true, 0, -1, 0, 0, rttMicros, 0, kernel);
     }
-    long knownBytesPerSecond =
-        advice
-            .map(
-                known ->
-                    PathRecord.payloadBytesPerSecond(known.bottleneckBitsPerSecond().orElse(0)))
-            .orElse(0L);
-    int streams =
-        FirstStreams.forPath(rttMicros, knownBytesPerSecond, advice.map(Advice::streams).orElse(0));
-    return new Terms(
-        flow,
-        request.encrypted(),
-        request.streams().orElse(0),
-        request.bufferBytes().orElse(-1),
-        request.limitBytesPerSecond().orElse(0),
-        request.streams().orElse(Math.min(streams, allowedStreams)),
-        rttMicros,
-        knownBytesPerSecond,
-        kernel);
+    Terms blind =
+        new Terms(
+            flow,
+            request.encrypted(),
+            request.streams().orElse(0),
+            request.bufferBytes().orElse(-1),
+            request.limitBytesPerSecond().orElse(0),
+            FirstStreams.forPath(rttMicros, 0, 0),
+            rttMicros,
+            0,
+            kernel);
+    Terms terms = advice.map(known -> PathRecord.advised(blind, known)).orElse(blind);
+    return terms.startingWith(
+        Math.min(terms.firstStreams(), allowedStreams), terms.knownBytesPerSecond());
   }
 }

@@ -89,6 +89,7 @@ public final class Tuner {
   /** Takes charge of the streams that are open already. */
   public void start() {
     session.streams().forEach(this::streamOpened);
+    events.streamsWanted(applied.streams());
     report(sampler.sample());
   }
 

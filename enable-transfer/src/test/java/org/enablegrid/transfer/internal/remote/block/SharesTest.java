@@ -1,0 +1,37 @@
+package org.enablegrid.transfer.internal.remote.block;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class SharesTest {
+  @Test
+  void aClientsTransfersShareTheirPathButNotOtherPaths() {
+    Shares shares = Shares.ofClient();
+    List.of("cern", "cern", "anl").forEach(shares::join);
+
+    assertThat(List.of(shares.streams("cern"), shares.streams("anl"))).containsExactly(32, 64);
+
+    shares.leave("cern");
+    assertThat(shares.streams("cern")).isEqualTo(64);
+  }
+
+  @Test
+  void moreSessionsGainAServersClientNoStreams() {
+    Shares shares = Shares.ofServer();
+    List.of("greedy", "greedy", "greedy", "greedy", "modest").forEach(shares::join);
+
+    assertThat(4 * shares.streams("greedy")).isEqualTo(shares.streams("modest"));
+  }
+
+  @Test
+  void aCrowdGetsAStreamAndSomeMemoryEach() {
+    Shares shares = Shares.ofServer();
+    IntStream.range(0, 1000).forEach(shares::join);
+
+    assertThat(shares.streams(7)).isOne();
+    assertThat(shares.memoryBytes()).isBetween(512L << 10, 2L << 20);
+  }
+}
