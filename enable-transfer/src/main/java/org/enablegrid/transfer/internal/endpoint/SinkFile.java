@@ -1,11 +1,24 @@
 package org.enablegrid.transfer.internal.endpoint;
 
+import java.time.Instant;
 import java.util.List;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.TransferException;
 
 /** A file, link or directory being made. A link needs no call, and a directory only a commit. */
 public interface SinkFile {
+  /**
+   * The size in the placement of a stream, whose length comes with {@link #endAt}. A stream counts
+   * as stored only up to its first gap, so that its sender knows what it may forget. It is never
+   * kept for a resume.
+   */
+  long UNKNOWN_SIZE = Long.MAX_VALUE;
+
+  /** Gives a stream its size and time, once, before the commit. */
+  default void endAt(long sizeBytes, Instant modified) {
+    throw new IllegalArgumentException("this destination takes no stream of unknown length");
+  }
+
   /** Takes ownership of the block. Bytes that the sink already has are ignored. */
   void write(Block block);
 

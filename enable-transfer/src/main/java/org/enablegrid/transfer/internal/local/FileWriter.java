@@ -3,12 +3,14 @@ package org.enablegrid.transfer.internal.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.journal.Journal;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
@@ -32,7 +34,8 @@ final class FileWriter {
   private final Disk disk;
   private final Owners owners;
   private final Writer writer;
-  private final FileInfo info;
+  private final boolean stream;
+  private volatile FileInfo info;
   private final @Nullable String subject;
   private final CrcLedger ledger = new CrcLedger();
   private List<Range> held = List.of();
@@ -49,6 +52,7 @@ final class FileWriter {
     this.owners = owners;
     this.writer = writer;
     this.info = info;
+    this.stream = info.sizeBytes() == SinkFile.UNKNOWN_SIZE;
     this.subject = subject;
   }
 
@@ -77,7 +81,7 @@ final class FileWriter {
   synchronized long write(Block block) throws IOException {
     StagedFile file = stage();
     checkBounds(block.range());
-    long before = ledger.coveredBytes();
+    long before = storedBytes();
     for (Range gap : ledger.missing(block.range())) {
       file.write(block.bytes(gap), gap.offset());
     }
@@ -87,7 +91,23 @@ final class FileWriter {
             || System.nanoTime() - journalledAtNanos >= JOURNAL_EVERY_NANOS)) {
       writeJournal(file);
     }
-    return ledger.coveredBytes() - before;
+    return storedBytes() - before;
+  }
+
+  /** Of a stream, only those before its first gap. */
+  private long storedBytes() {
+    return stream
+        ? ledger.missing(new Range(0, SinkFile.UNKNOWN_SIZE)).get(0).offset()
+        : ledger.coveredBytes();
+  }
+
+  /** Gives a stream its size and time. Does not block. */
+  void endAt(long sizeBytes, Instant modified) {
+    FileInfo open = info;
+    if (open.sizeBytes() != SinkFile.UNKNOWN_SIZE) {
+      throw new IllegalArgumentException(open.path() + " already has its size");
+    }
+    info = FileInfo.of(open.path(), open.kind(), sizeBytes, modified, open.mode());
   }
 
   /** Whether a range that an earlier transfer left has this CRC, and so now counts as written. */
@@ -115,7 +135,7 @@ final class FileWriter {
   }
 
   synchronized boolean isComplete() {
-    return ledger.coveredBytes() == info.sizeBytes();
+    return storedBytes() >= info.sizeBytes();
   }
 
   /** Not under the lock, as it is meant to overlap writes. */
@@ -203,7 +223,7 @@ final class FileWriter {
   }
 
   boolean isResumable() {
-    return info.sizeBytes() > RESUMABLE_BYTES;
+    return !stream && info.sizeBytes() > RESUMABLE_BYTES;
   }
 
   private void writeJournal(StagedFile file) throws IOException {

@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.local;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -84,6 +85,12 @@ final class LocalFile extends LocalEntry {
   }
 
   @Override
+  public void endAt(long sizeBytes, Instant modified) {
+    writer.endAt(sizeBytes, modified);
+    missingBytes -= UNKNOWN_SIZE - sizeBytes;
+  }
+
+  @Override
   public void commit(int crc) {
     wholeCrc = OptionalInt.of(crc);
     advanceIfIdle();
@@ -96,7 +103,7 @@ final class LocalFile extends LocalEntry {
     if (!touched && toWrite.size() == 1 && writer.isWhole(toWrite.get(0))) {
       // Its CRC is on its way, and then one visit to the disk will do.
       commitAs.ifPresent(this::commitWhole);
-    } else if (!toWrite.isEmpty() || (missingBytes == 0 && commitAs.isPresent())) {
+    } else if (!toWrite.isEmpty() || (missingBytes <= 0 && commitAs.isPresent())) {
       List<Block> blocks = toWrite;
       toWrite = new ArrayList<>(1);
       touched = true;

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.serve;
 
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.engine.Coordinator;
+import org.enablegrid.transfer.internal.local.CheckedSourceFile;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
 import org.enablegrid.transfer.internal.wire.Replies;
 import org.enablegrid.transfer.internal.wire.Reply;
@@ -79,7 +81,7 @@ final class FileService implements Requests {
     begin(
         handle,
         List.of(file.path()),
-        replies -> sources.put(handle, storage.read(file, replies)),
+        replies -> sources.put(handle, new CheckedSourceFile(storage, loop, file, replies)),
         Grant.Verb.READ);
   }
 
@@ -120,6 +122,11 @@ final class FileService implements Requests {
   @Override
   public void keep(int handle, Range range, int crc) {
     Optional.ofNullable(sinks.get(handle)).ifPresent(file -> file.keep(range, crc));
+  }
+
+  @Override
+  public void endAt(int handle, long sizeBytes, Instant modified) {
+    Optional.ofNullable(sinks.get(handle)).ifPresent(file -> file.endAt(sizeBytes, modified));
   }
 
   @Override

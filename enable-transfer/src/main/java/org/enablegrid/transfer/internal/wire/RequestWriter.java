@@ -1,5 +1,8 @@
 package org.enablegrid.transfer.internal.wire;
 
+import static java.nio.file.StandardOpenOption.READ;
+
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Placement;
@@ -47,6 +50,11 @@ public record RequestWriter(Consumer<byte[]> frames) implements Requests {
   @Override
   public void keep(int handle, Range range, int crc) {
     send(frame(KEEP, handle).range(range).crc(crc));
+  }
+
+  @Override
+  public void endAt(int handle, long sizeBytes, Instant modified) {
+    send(frame(END_AT, handle).number(sizeBytes).number(modified.toEpochMilli()));
   }
 
   @Override

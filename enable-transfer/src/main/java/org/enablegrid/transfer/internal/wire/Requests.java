@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.wire;
 
+import java.time.Instant;
 import java.util.List;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Placement;
@@ -27,6 +28,7 @@ public interface Requests {
   int DELETE = 42;
   int CREATE_DIRECTORIES = 43;
   int CHECKSUM = 44;
+  int END_AT = 45;
 
   void list(int handle, List<FilePath> roots, int depth);
 
@@ -41,6 +43,8 @@ public interface Requests {
   void openSink(int handle, Placement placement);
 
   void keep(int handle, Range range, int crc);
+
+  void endAt(int handle, long sizeBytes, Instant modified);
 
   void commit(int handle, int wholeCrc);
 
@@ -71,6 +75,7 @@ public interface Requests {
             to.openSink(
                 handle, new Placement(frame.info(), frame.choice(Choices.IF_EXISTS), frame.text()));
         case KEEP -> to.keep(handle, frame.range(), frame.crc());
+        case END_AT -> to.endAt(handle, frame.number(), Instant.ofEpochMilli(frame.number()));
         case COMMIT -> to.commit(handle, frame.crc());
         case CLOSE -> to.close(handle, frame.flag());
         case STAT -> to.stat(handle, frame.path());

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.remote.block;
 
+import java.time.Instant;
 import java.util.List;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Placement;
@@ -27,6 +28,11 @@ final class RemoteSinkFile extends RemoteHandle implements SinkFile {
   @Override
   public void keep(Range range, int crc) {
     owner.requests().keep(id, range, crc);
+  }
+
+  @Override
+  public void endAt(long sizeBytes, Instant modified) {
+    owner.requests().endAt(id, sizeBytes, modified);
   }
 
   @Override
