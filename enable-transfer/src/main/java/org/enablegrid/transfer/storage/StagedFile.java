@@ -14,7 +14,7 @@ public interface StagedFile extends ReadableFile {
    */
   long sizeBytes() throws IOException;
 
-  /** Writes all that remains in the buffer, at {@code offset}. */
+  /** Writes all that remains in the buffer, at {@code offset}. What is never written is zeros. */
   void write(ByteBuffer from, long offset) throws IOException;
 
   /** Makes what has been written survive a power cut. */

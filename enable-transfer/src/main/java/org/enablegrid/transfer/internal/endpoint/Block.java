@@ -29,6 +29,13 @@ public record Block(Range range, int crc, ReferenceCounted data, MemoryBudget bu
         buffer.readerIndex() + (int) (part.offset() - range.offset()), (int) part.length());
   }
 
+  /** Whether it is a hole, whose bytes need not be sent. */
+  public boolean isZeros() {
+    return range.length() >= Zeros.PAGE_BYTES
+        && data instanceof ByteBuf
+        && Zeros.fill(bytes(range));
+  }
+
   public void release() {
     data.release();
     budget.give(range.length());

@@ -47,6 +47,16 @@ public final class CrcLedger {
     coveredBytes += range.length();
   }
 
+  /** Records a range if it is wholly missing, and returns whether it was. */
+  public boolean addIfMissing(Range range, int crc) {
+    List<Range> gaps = missing(range);
+    boolean whole = gaps.size() == 1 && gaps.get(0).length() == range.length();
+    if (whole) {
+      add(range, crc);
+    }
+    return whole;
+  }
+
   /** Records the missing parts of a block, and returns them. */
   public List<Range> addMissing(Block block) {
     List<Range> gaps = missing(block.range());

@@ -19,6 +19,10 @@ public record Range(long offset, long length) {
     return offset + length;
   }
 
+  public boolean contains(Range part) {
+    return part.offset >= offset && part.end() <= end();
+  }
+
   /** The first {@code bytes} of this range, or all of it. */
   public Range head(long bytes) {
     return new Range(offset, Math.min(bytes, length));

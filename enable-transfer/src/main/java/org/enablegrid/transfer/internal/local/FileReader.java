@@ -11,6 +11,7 @@ import org.enablegrid.transfer.internal.endpoint.Crc32c;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.endpoint.Zeros;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.internal.zerocopy.ChannelBacked;
 import org.enablegrid.transfer.model.FileInfo;
@@ -90,21 +91,31 @@ final class FileReader implements Closeable {
       if (!(use.file instanceof ChannelBacked backed)) {
         return read(range, budget);
       }
-      return new Block(
-          range, digest(range), new SharedRegion(backed.channel(), range, new Use()), budget);
+      int crc = digest(range);
+      return crc == Zeros.crc(range.length())
+          ? read(range, budget)
+          : new Block(range, crc, new SharedRegion(backed.channel(), range, new Use()), budget);
     }
   }
 
   int digest(Range range) throws IOException {
     try (Use use = new Use()) {
       int crc = disk.crc(use.file, range).orElseThrow(this::changed);
-      synchronized (this) {
-        if (ledger.missing(range).equals(List.of(range))) {
-          ledger.add(range, crc);
-        }
+      // Where part of the range has been read before, the rest must count too.
+      for (List<Range> gaps = record(range, crc); !gaps.isEmpty(); gaps = missing(range)) {
+        record(gaps.get(0), disk.crc(use.file, gaps.get(0)).orElseThrow(this::changed));
       }
       return crc;
     }
+  }
+
+  /** Counts a range as read if none of it has been, and returns what is still unread of it. */
+  private synchronized List<Range> record(Range range, int crc) {
+    return ledger.addIfMissing(range, crc) ? List.of() : ledger.missing(range);
+  }
+
+  private synchronized List<Range> missing(Range range) {
+    return ledger.missing(range);
   }
 
   /** The whole file's CRC, given once: when all has been read and the file is still the same. */

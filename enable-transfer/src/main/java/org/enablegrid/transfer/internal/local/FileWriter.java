@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.internal.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
+import org.enablegrid.transfer.internal.endpoint.Zeros;
 import org.enablegrid.transfer.internal.journal.Journal;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
@@ -40,6 +42,7 @@ final class FileWriter {
   private final CrcLedger ledger = new CrcLedger();
   private List<Range> held = List.of();
   private @Nullable StagedFile staged;
+  private @Nullable SparseWriter sparse;
   private long journalledBytes;
   private long journalledAtNanos;
   private boolean closed;
@@ -83,7 +86,7 @@ final class FileWriter {
     checkBounds(block.range());
     long before = storedBytes();
     for (Range gap : ledger.missing(block.range())) {
-      file.write(block.bytes(gap), gap.offset());
+      requireNonNull(sparse).write(block.bytes(gap), gap.offset());
     }
     ledger.addMissing(block);
     if (isResumable()
@@ -117,7 +120,7 @@ final class FileWriter {
     boolean right =
         range.without(held).isEmpty()
             && ledger.missing(range).equals(List.of(range))
-            && disk.crc(file, range).equals(OptionalInt.of(crc));
+            && disk.crc(SparseWriter.padded(file), range).equals(OptionalInt.of(crc));
     if (right) {
       ledger.add(range, crc);
     }
@@ -169,6 +172,7 @@ final class FileWriter {
     if (closed
         || staged != null
         || block.crc() != wholeCrc
+        || Zeros.fillAPage(block.bytes(block.range()))
         || !(disk.storage() instanceof WholeFiles.Provider storage)) {
       return false;
     }
@@ -201,6 +205,7 @@ final class FileWriter {
       throw e.code() == TransferException.Code.BUSY ? busy(otherProcess()) : e;
     }
     staged = file;
+    sparse = new SparseWriter(file);
     if (isResumable()) {
       writeJournal(file);
     }

@@ -20,6 +20,7 @@ final class LocalSourceFile implements SourceFile {
   private final Events events;
   private final long order;
   private int tasks;
+  private boolean inHole;
   private boolean closed;
 
   LocalSourceFile(
@@ -73,7 +74,15 @@ final class LocalSourceFile implements SourceFile {
         () -> memory.give(range.length()));
   }
 
+  /**
+   * Whether the last block was a hole. The next is likely one too, and costs the network nothing.
+   */
+  boolean isInHole() {
+    return inHole;
+  }
+
   private void deliver(Block block) {
+    inHole = block.isZeros();
     if (closed) {
       block.release();
     } else {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadQueue {
   private static final int DIGEST_BYTES = 4 << 20;
+  private static final int HOLE_BYTES = Block.MAX_BYTES - Block.HEADROOM_BYTES;
   private static final int PARALLEL_DIGESTS = 2;
   private static final int MAX_RANGES = 1 << 18;
 
@@ -68,7 +69,9 @@ final class ReadQueue {
         paused = true;
         pace.memory().whenRoom(() -> loop.execute(this::resume));
       } else {
-        Wanted next = take(reads, rateLimit.largestBlockBytes(pace.blockBytes().getAsInt()));
+        int blockBytes =
+            reads.element().file.isInHole() ? HOLE_BYTES : pace.blockBytes().getAsInt();
+        Wanted next = take(reads, rateLimit.largestBlockBytes(blockBytes));
         if (next != null) {
           rateLimit.spend(next.range.length(), System.nanoTime());
           next.file.startRead(next.range, pace);

@@ -14,6 +14,7 @@ import java.util.zip.CRC32C;
 import org.enablegrid.internal.net.ReadBuffers;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
+import org.enablegrid.transfer.internal.endpoint.Zeros;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -97,7 +98,7 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
       receivedBytes.addAndGet(input.readableBytes());
       while (input.isReadable() && !broken) {
         if (header == null || data == null) {
-          readHeader(input, context.alloc());
+          readHeader(input, context.alloc(), arrivals);
         } else {
           readData(input, header, data, arrivals);
         }
@@ -111,16 +112,24 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
     }
   }
 
-  private void readHeader(ByteBuf input, ByteBufAllocator allocator) {
+  private void readHeader(ByteBuf input, ByteBufAllocator allocator, List<Arrival> arrivals) {
     headerBytes.limit(Math.min(BlockHeader.BYTES, headerBytes.position() + input.readableBytes()));
     input.readBytes(headerBytes);
-    if (headerBytes.position() == BlockHeader.BYTES) {
-      header = BlockHeader.decode(headerBytes);
-      data = allocator.directBuffer((int) header.range().length(), (int) header.range().length());
-      blocksAreLarge = header.range().length() >= LARGE_BLOCK_BYTES;
-      headerBytes.clear();
-      crc.reset();
+    if (headerBytes.position() < BlockHeader.BYTES) {
+      return;
     }
+    BlockHeader next = BlockHeader.decode(headerBytes);
+    int length = (int) next.range().length();
+    headerBytes.clear();
+    if (next.zeros()) {
+      memory.take(length);
+      arrivals.add(new Arrival(next, Zeros.block(next.range(), memory)));
+      return;
+    }
+    header = next;
+    data = allocator.directBuffer(length, length);
+    blocksAreLarge = length >= LARGE_BLOCK_BYTES;
+    crc.reset();
   }
 
   @SuppressWarnings("ReferenceEquality") // A ByteBuf's equals compares contents.

@@ -11,11 +11,18 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 /**
  * What precedes a block on a data stream: handle (4 bytes), offset (8), length (4), the data's
  * CRC32C (4), and the CRC32C of these twenty (4).
+ *
+ * @param zeros whether the block is all zeros, and no data follows; the top bit of the length
  */
-record BlockHeader(int handle, Range range, int crc) {
+record BlockHeader(int handle, Range range, int crc, boolean zeros) {
   static final int BYTES = 24;
 
   private static final int CHECKED_BYTES = BYTES - Integer.BYTES;
+
+  /** How many bytes follow it on the stream. */
+  int dataBytes() {
+    return zeros ? 0 : (int) range.length();
+  }
 
   ByteBuf encode(ByteBufAllocator allocator) {
     return allocator.directBuffer(BYTES).writeBytes(toBytes());
@@ -23,7 +30,8 @@ record BlockHeader(int handle, Range range, int crc) {
 
   byte[] toBytes() {
     ByteBuffer out = ByteBuffer.allocate(BYTES);
-    out.putInt(handle).putLong(range.offset()).putInt((int) range.length()).putInt(crc);
+    int length = (int) range.length() | (zeros ? Integer.MIN_VALUE : 0);
+    out.putInt(handle).putLong(range.offset()).putInt(length).putInt(crc);
     return out.putInt(Crc32c.of(out.slice(0, CHECKED_BYTES))).array();
   }
 
@@ -31,7 +39,7 @@ record BlockHeader(int handle, Range range, int crc) {
    * @throws CorruptedFrameException if it is damaged, after which the stream has lost its framing
    */
   static BlockHeader decode(ByteBuffer in) {
-    int length = in.getInt(12);
+    int length = in.getInt(12) & Integer.MAX_VALUE;
     long offset = in.getLong(4);
     if (Crc32c.of(in.slice(0, CHECKED_BYTES)) != in.getInt(CHECKED_BYTES)
         || length <= 0
@@ -40,6 +48,7 @@ record BlockHeader(int handle, Range range, int crc) {
         || offset + length < 0) {
       throw new CorruptedFrameException("a block's header is damaged");
     }
-    return new BlockHeader(in.getInt(0), new Range(offset, length), in.getInt(16));
+    return new BlockHeader(
+        in.getInt(0), new Range(offset, length), in.getInt(16), in.getInt(12) < 0);
   }
 }

@@ -13,7 +13,12 @@ import org.enablegrid.transfer.internal.endpoint.Loop;
 /** One connection that carries blocks, as the session's loop sees it. */
 public final class DataStream {
   /** A block on its way out, with the handle of its file. */
-  record Outgoing(int handle, Block block) {}
+  record Outgoing(BlockHeader header, Block block) {
+    static Outgoing of(int handle, Block block) {
+      return new Outgoing(
+          new BlockHeader(handle, block.range(), block.crc(), block.isZeros()), block);
+    }
+  }
 
   private record Sent(BlockHeader header, long atNanos) {}
 
@@ -138,7 +143,7 @@ public final class DataStream {
     List<BlockHeader> headers = new ArrayList<>(batch.size());
     long bytes = 0;
     for (Outgoing next : batch) {
-      headers.add(new BlockHeader(next.handle, next.block.range(), next.block.crc()));
+      headers.add(next.header);
       bytes += next.block.range().length();
     }
     long nowNanos = System.nanoTime();
@@ -164,7 +169,7 @@ public final class DataStream {
       ByteBuf shared = channel.alloc().directBuffer((int) bytes + batch.size() * BlockHeader.BYTES);
       for (int i = 0; i < batch.size(); i++) {
         ByteBuf data = (ByteBuf) batch.get(i).block.data();
-        shared.writeBytes(headers.get(i).toBytes()).writeBytes(data);
+        shared.writeBytes(headers.get(i).toBytes()).writeBytes(data, headers.get(i).dataBytes());
         data.release();
       }
       return channel.writeAndFlush(shared);
@@ -172,7 +177,10 @@ public final class DataStream {
     ChannelFuture last = channel.newSucceededFuture();
     for (int i = 0; i < batch.size(); i++) {
       ReferenceCounted data = batch.get(i).block.data();
-      if (data instanceof ByteBuf buffer && buffer.readerIndex() >= BlockHeader.BYTES) {
+      if (headers.get(i).zeros()) {
+        data.release();
+        data = headers.get(i).encode(channel.alloc());
+      } else if (data instanceof ByteBuf buffer && buffer.readerIndex() >= BlockHeader.BYTES) {
         int start = buffer.readerIndex() - BlockHeader.BYTES;
         buffer.setBytes(start, headers.get(i).toBytes()).readerIndex(start);
       } else {

@@ -71,7 +71,7 @@ public final class SendQueue {
       block.release();
       return;
     }
-    blocks.add(new DataStream.Outgoing(handle, block));
+    blocks.add(DataStream.Outgoing.of(handle, block));
     // After the loop's other tasks, so that small files that come together travel together.
     if (!dispatching) {
       dispatching = true;
@@ -118,7 +118,7 @@ public final class SendQueue {
     for (long end = sentBytes + blockBytes; sentBytes < end && !blocks.isEmpty(); ) {
       DataStream.Outgoing next = blocks.remove();
       batch.add(next);
-      sentBytes += next.block().range().length();
+      sentBytes += next.header().dataBytes();
     }
     return batch;
   }

@@ -191,7 +191,7 @@ final class Streams {
                 .range(header.range())
                 .toFrame());
       } else {
-        receivedBytes += header.range().length();
+        receivedBytes += header.dataBytes();
         events.block(header.handle(), block);
       }
     }

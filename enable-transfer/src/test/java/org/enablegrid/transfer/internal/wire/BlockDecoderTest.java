@@ -56,7 +56,7 @@ class BlockDecoderTest implements BlockDecoder.Events {
   private ByteBuf block(int handle) {
     int crc = Crc32c.of(ByteBuffer.wrap(payload(handle)));
     ByteBuf header =
-        new BlockHeader(handle, new Range(1L << 40, BLOCK_BYTES), crc).encode(allocator);
+        new BlockHeader(handle, new Range(1L << 40, BLOCK_BYTES), crc, false).encode(allocator);
     return Unpooled.wrappedBuffer(header, Unpooled.wrappedBuffer(payload(handle)));
   }
 
@@ -105,7 +105,8 @@ class BlockDecoderTest implements BlockDecoder.Events {
 
   @Test
   void anOversizedBlockIsRefusedAtItsHeader() {
-    stream.writeInbound(new BlockHeader(1, new Range(0, Block.MAX_BYTES + 1), 0).encode(allocator));
+    stream.writeInbound(
+        new BlockHeader(1, new Range(0, Block.MAX_BYTES + 1), 0, false).encode(allocator));
 
     assertThat(stream.isOpen()).isFalse();
   }
