@@ -67,7 +67,7 @@ final class CopyMonitor implements TransferListener {
   @Override
   public void fileEnded(FileResult file) {
     switch (file.outcome()) {
-      case COPIED -> {}
+      case COPIED, DELETED, MISSING, DIFFERENT, EXTRA -> {}
       case UP_TO_DATE -> upToDate++;
       case KEPT_EXISTING -> kept++;
       case SPECIAL -> {

@@ -8,14 +8,25 @@ public interface FileResult {
   enum Outcome {
     /** Whole, verified and flushed under its final name. */
     COPIED,
-    /** The destination already equals the source in size and time. */
+    /** The destination already equals the source in size and time, or in checksum. */
     UP_TO_DATE,
     /** The destination differs, and {@link IfExists#SKIP} kept it. */
     KEPT_EXISTING,
     /** A FIFO, socket or device, which is never copied. */
     SPECIAL,
-    FAILED
+    FAILED,
+    /** Only the destination had it, and it has been deleted. */
+    DELETED,
+    /** In a check or dry run: the destination lacks it. */
+    MISSING,
+    /** In a check or dry run: the destination has something else under its name. */
+    DIFFERENT,
+    /** In a check, or a dry run that would delete it: only the destination has it. */
+    EXTRA
   }
+
+  /** The file as a {@link Selection} names it, so that a later request can take it alone. */
+  FilePath path();
 
   Location source();
 
@@ -27,4 +38,9 @@ public interface FileResult {
 
   /** Present exactly when the outcome is {@link Outcome#FAILED}. */
   Optional<TransferException> failure();
+
+  /** The copy's checksum, if it was computed: {@code sha256:} or {@code md5:}, then hex. */
+  Optional<String> digest();
+
+  boolean sourceRemoved();
 }

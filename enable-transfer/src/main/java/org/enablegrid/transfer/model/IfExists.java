@@ -7,5 +7,7 @@ public enum IfExists {
   /** Keeps it. */
   SKIP,
   /** Keeps it and fails that file, unless it equals the source in size and time. */
-  FAIL
+  FAIL,
+  /** Replaces a file even if it equals the source in size and time. */
+  OVERWRITE
 }

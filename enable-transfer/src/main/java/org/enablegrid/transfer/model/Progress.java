@@ -19,6 +19,12 @@ public interface Progress {
 
   long filesFailed();
 
+  /** Files and directories deleted at the destination. They are not among those found. */
+  long filesDeleted();
+
+  /** In a check or dry run, those that are missing, different or extra. */
+  long filesDiffering();
+
   long bytesFound();
 
   /** The part of {@link #bytesFound} that needs no more work: moved, resumed, skipped or failed. */

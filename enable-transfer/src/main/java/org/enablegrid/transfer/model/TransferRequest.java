@@ -14,6 +14,24 @@ public final class TransferRequest {
   /** The most streams that a transfer opens to one host. */
   public static final int MAX_STREAMS = 128;
 
+  /** What a request does. Later releases may add operations. */
+  public enum Operation {
+    COPY,
+    SYNC,
+    CHECK
+  }
+
+  /** What a sync does with files that only the destination has. */
+  public enum Deletion {
+    /** Keeps them. The default. */
+    NONE,
+    /** Deletes them, unless they are most of the destination: then nothing is changed. */
+    GUARDED,
+    /** Deletes them, however many. */
+    FORCED
+  }
+
+  private final Operation operation;
   private final List<Location> sources;
   private final Location destination;
   private boolean recursive = true;
@@ -27,7 +45,15 @@ public final class TransferRequest {
   private Optional<Duration> deadline = Optional.empty();
   private Optional<Duration> retryFor = Optional.empty();
 
-  private TransferRequest(List<Location> sources, Location destination) {
+  private Selection selection = Selection.ALL;
+  private Deletion deletion = Deletion.NONE;
+  private boolean byChecksum;
+  private boolean dryRun;
+  private boolean digests;
+  private boolean removeSource;
+
+  private TransferRequest(Operation operation, List<Location> sources, Location destination) {
+    this.operation = operation;
     this.sources = sources;
     this.destination = destination;
   }
@@ -44,7 +70,69 @@ public final class TransferRequest {
   /** Copies several files or trees into one directory. */
   public static TransferRequest copy(List<Location> sources, Location destination) {
     require(!sources.isEmpty(), "a copy needs a source");
-    return new TransferRequest(List.copyOf(sources), destination);
+    return new TransferRequest(Operation.COPY, List.copyOf(sources), destination);
+  }
+
+  /** Makes a directory's contents equal another's, moving only what differs. A file is copied. */
+  public static TransferRequest sync(Location source, Location destination) {
+    return new TransferRequest(Operation.SYNC, List.of(source), destination);
+  }
+
+  /**
+   * Compares two files, or two directories' contents, by checksum, and changes nothing. A
+   * difference is no failure: see {@link Progress#filesDiffering}.
+   */
+  public static TransferRequest check(Location source, Location destination) {
+    return new TransferRequest(Operation.CHECK, List.of(source), destination);
+  }
+
+  /** Takes only some of the source's files. */
+  public TransferRequest withSelection(Selection selection) {
+    TransferRequest copy = duplicate();
+    copy.selection = requireNonNull(selection);
+    return copy.consistent();
+  }
+
+  /**
+   * Deletes before it copies, after a complete listing, and never what the selection leaves out.
+   */
+  public TransferRequest withDeletion(Deletion deletion) {
+    TransferRequest copy = duplicate();
+    copy.deletion = requireNonNull(deletion);
+    return copy.consistent();
+  }
+
+  /** Whether files of equal size are compared by checksum, in place of time. */
+  public TransferRequest withByChecksum(boolean byChecksum) {
+    TransferRequest copy = duplicate();
+    copy.byChecksum = byChecksum;
+    return copy;
+  }
+
+  /**
+   * Changes nothing. What would change ends as {@code MISSING}, {@code DIFFERENT} or {@code EXTRA}.
+   */
+  public TransferRequest withDryRun(boolean dryRun) {
+    TransferRequest copy = duplicate();
+    copy.dryRun = dryRun;
+    return copy;
+  }
+
+  /** Whether each copy, new or up to date, is read for its {@link FileResult#digest}. */
+  public TransferRequest withDigests(boolean digests) {
+    TransferRequest copy = duplicate();
+    copy.digests = digests;
+    return copy;
+  }
+
+  /**
+   * Removes each source file, copied or skipped, that is unchanged and whose copy proves to be
+   * another file with the same checksum. Directories stay.
+   */
+  public TransferRequest withRemoveSource(boolean removeSource) {
+    TransferRequest copy = duplicate();
+    copy.removeSource = removeSource;
+    return copy.consistent();
   }
 
   /** Whether directories are copied, as they are by default, or fail. */
@@ -174,8 +262,64 @@ public final class TransferRequest {
     return retryFor;
   }
 
+  public Operation operation() {
+    return operation;
+  }
+
+  public Selection selection() {
+    return selection;
+  }
+
+  public Deletion deletion() {
+    return deletion;
+  }
+
+  /** Always true of a check. */
+  public boolean byChecksum() {
+    return byChecksum || operation == Operation.CHECK;
+  }
+
+  /** Always true of a check. */
+  public boolean dryRun() {
+    return dryRun || operation == Operation.CHECK;
+  }
+
+  public boolean digests() {
+    return digests;
+  }
+
+  public boolean removeSource() {
+    return removeSource;
+  }
+
+  /** Refuses the combinations that could lose files. */
+  private TransferRequest consistent() {
+    boolean paired = selection.pairs().isPresent();
+    require(
+        !paired || sources.size() == 1, "a manifest needs one source, which its paths start from");
+    if (deletion != Deletion.NONE) {
+      require(operation == Operation.SYNC, "only a sync deletes at the destination");
+      require(
+          !paired && selection.paths().isEmpty(),
+          "deleting needs a listing of the whole source; give patterns in place of a list of files");
+      require(
+          !removeSource,
+          "the next run would delete the copies of removed sources; either delete or remove sources");
+    }
+    require(
+        !removeSource || !(paired || selection.followLinks()),
+        "sources cannot be removed through links or a manifest, where one may be another's copy");
+    return this;
+  }
+
   private TransferRequest duplicate() {
-    TransferRequest copy = new TransferRequest(sources, destination);
+    TransferRequest copy = new TransferRequest(operation, sources, destination);
+    copy.selection = selection;
+    copy.deletion = deletion;
+    copy.byChecksum = byChecksum;
+    copy.dryRun = dryRun;
+    copy.digests = digests;
+    copy.removeSource = removeSource;
     copy.recursive = recursive;
     copy.encrypted = encrypted;
     copy.ifExists = ifExists;

@@ -18,7 +18,17 @@ class ProgressBarTest {
       long bytesMoved,
       long bytesResumed,
       Duration elapsed)
-      implements Progress {}
+      implements Progress {
+    @Override
+    public long filesDeleted() {
+      return 0;
+    }
+
+    @Override
+    public long filesDiffering() {
+      return 0;
+    }
+  }
 
   private static Progress at(int second, long resumed, long moved) {
     return new Totals(

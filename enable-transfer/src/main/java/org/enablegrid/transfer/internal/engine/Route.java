@@ -1,7 +1,7 @@
 package org.enablegrid.transfer.internal.engine;
 
 import java.util.Optional;
-import org.enablegrid.transfer.internal.endpoint.Source;
+import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one listed entry comes from and goes to. */
 record Route(
-    Source source, Origin.Item item, Target target, FilePath nameInTarget, FilePath relative) {
+    Endpoint source, Origin.Item item, Target target, FilePath nameInTarget, FilePath relative) {
   FilePath sourcePath() {
     return item.path().resolve(relative);
   }
@@ -21,13 +21,42 @@ record Route(
 
   FileResult result(
       FileResult.Outcome outcome, long sizeBytes, @Nullable TransferException failure) {
-    return new Ended(this, outcome, sizeBytes, Optional.ofNullable(failure));
+    return result(outcome, sizeBytes, failure, null, false);
+  }
+
+  FileResult result(
+      FileResult.Outcome outcome,
+      long sizeBytes,
+      @Nullable TransferException failure,
+      @Nullable String digest,
+      boolean sourceRemoved) {
+    return new Ended(
+        this,
+        outcome,
+        sizeBytes,
+        Optional.ofNullable(failure),
+        Optional.ofNullable(digest),
+        sourceRemoved);
   }
 
   /** Locations are built only if someone asks. */
   private record Ended(
-      Route route, FileResult.Outcome outcome, long sizeBytes, Optional<TransferException> failure)
+      Route route,
+      FileResult.Outcome outcome,
+      long sizeBytes,
+      Optional<TransferException> failure,
+      Optional<String> digest,
+      boolean sourceRemoved)
       implements FileResult {
+    @Override
+    public FilePath path() {
+      try {
+        return route.item.prefix().resolve(route.relative);
+      } catch (IllegalArgumentException tooLong) {
+        return route.item.prefix();
+      }
+    }
+
     @Override
     public Location source() {
       return below(route.item.location(), route.relative);

@@ -35,11 +35,14 @@ public final class Tally {
   private long filesCopied;
   private long filesSkipped;
   private long filesFailed;
+  private long filesDeleted;
+  private long filesDiffering;
   private long bytesFound;
   private long bytesDone;
   private long bytesMoved;
   private long bytesResumed;
-  private volatile Progress published = new Totals(false, 0, 0, 0, 0, 0, 0, 0, 0, Duration.ZERO);
+  private volatile Progress published =
+      new Totals(false, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, Duration.ZERO);
 
   public Tally(TransferListener listener) {
     this.listener = listener;
@@ -75,6 +78,8 @@ public final class Tally {
           failures.add(result);
         }
       }
+      case DELETED -> filesDeleted++;
+      case MISSING, DIFFERENT, EXTRA -> filesDiffering++;
       default -> filesSkipped++;
     }
     tell(() -> listener.fileEnded(result));
@@ -103,6 +108,8 @@ public final class Tally {
             filesCopied,
             filesSkipped,
             filesFailed,
+            filesDeleted,
+            filesDiffering,
             bytesFound,
             bytesDone,
             bytesMoved,

@@ -10,6 +10,8 @@ public record Totals(
     long filesCopied,
     long filesSkipped,
     long filesFailed,
+    long filesDeleted,
+    long filesDiffering,
     long bytesFound,
     long bytesDone,
     long bytesMoved,

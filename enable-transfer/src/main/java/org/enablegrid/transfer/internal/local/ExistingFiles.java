@@ -23,7 +23,9 @@ record ExistingFiles(Storage storage, Writer writer) {
     if (found == null) {
       return Optional.empty();
     }
-    if (isSame(found, wanted)) {
+    boolean forced =
+        placement.ifExists() == IfExists.OVERWRITE && found.kind() == FileInfo.Kind.FILE;
+    if (!forced && isSame(found, wanted)) {
       return Optional.of(FileResult.Outcome.UP_TO_DATE);
     }
     if (placement.ifExists() == IfExists.SKIP) {
@@ -53,7 +55,7 @@ record ExistingFiles(Storage storage, Writer writer) {
   }
 
   boolean mayReplace(Placement placement) {
-    return placement.ifExists() == IfExists.REPLACE
+    return (placement.ifExists() == IfExists.REPLACE || placement.ifExists() == IfExists.OVERWRITE)
         && writer.mayOverwrite().test(placement.info().path());
   }
 

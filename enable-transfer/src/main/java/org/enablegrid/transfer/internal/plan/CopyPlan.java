@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.enablegrid.transfer.internal.endpoint.Source;
+import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.engine.Origin;
 import org.enablegrid.transfer.internal.engine.Target;
 import org.enablegrid.transfer.internal.local.ReadPace;
@@ -32,7 +32,7 @@ final class CopyPlan {
 
   private final TransferRequest request;
   private final Endpoints endpoints;
-  private final Map<Object, Source> sources = new HashMap<>();
+  private final Map<Object, Endpoint> sources = new HashMap<>();
   private final @Nullable BlockEndpoint remoteSink;
 
   /** On the loop. Starts to connect to the sites, while {@link #open} sees to the disks. */
@@ -128,7 +128,7 @@ final class CopyPlan {
     int rootBytes = 0;
     for (Location location : request.sources()) {
       LocalRoot local = location.site().isPresent() ? null : LocalRoot.ofCopied(location);
-      Source source =
+      Endpoint source =
           sources.get(local == null ? location.site().orElseThrow() : local.directory());
       if (source == null) {
         source = endpoints.local(requireNonNull(local).directory(), pace);

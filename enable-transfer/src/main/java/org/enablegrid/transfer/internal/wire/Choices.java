@@ -12,7 +12,8 @@ final class Choices {
       List.of(
           FileInfo.Kind.FILE, FileInfo.Kind.DIRECTORY, FileInfo.Kind.LINK, FileInfo.Kind.SPECIAL);
 
-  static final List<IfExists> IF_EXISTS = List.of(IfExists.REPLACE, IfExists.SKIP, IfExists.FAIL);
+  static final List<IfExists> IF_EXISTS =
+      List.of(IfExists.REPLACE, IfExists.SKIP, IfExists.FAIL, IfExists.OVERWRITE);
 
   static final List<FileResult.Outcome> OUTCOMES =
       List.of(

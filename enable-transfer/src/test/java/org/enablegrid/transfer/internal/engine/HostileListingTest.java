@@ -10,9 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Placement;
-import org.enablegrid.transfer.internal.endpoint.Sink;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
-import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
@@ -23,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A source cannot have anything made but the tree that it was asked for. */
-class HostileListingTest implements Sink {
+class HostileListingTest extends IdleEndpoint {
   private final ScriptedSource source = new ScriptedSource();
   private final List<String> begun = new ArrayList<>();
 
@@ -71,11 +69,6 @@ class HostileListingTest implements Sink {
 
     assertThat(done).isNotDone();
     assertThat(begun).containsExactly("tree", "tree/etc", "tree/etc/passwd");
-  }
-
-  @Override
-  public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
-    throw new UnsupportedOperationException();
   }
 
   @Override

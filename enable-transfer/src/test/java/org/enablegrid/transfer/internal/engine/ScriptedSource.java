@@ -4,17 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Listing;
-import org.enablegrid.transfer.internal.endpoint.Source;
-import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 
 /** A source whose listing is whatever a test says. Names that end in a slash are directories. */
-final class ScriptedSource implements Source, Listing {
+final class ScriptedSource extends IdleEndpoint {
   Listing.Events events;
   long requested;
   int listings;
@@ -37,26 +33,16 @@ final class ScriptedSource implements Source, Listing {
     this.events = events;
     requested = 0;
     listings++;
-    return this;
-  }
+    return new Listing() {
+      @Override
+      public void request(int entries) {
+        requested += entries;
+      }
 
-  @Override
-  public void request(int entries) {
-    requested += entries;
-  }
-
-  @Override
-  public void close() {
-    requested = 0;
-  }
-
-  @Override
-  public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public SourceFile read(FileInfo file, SourceFile.Events events) {
-    throw new UnsupportedOperationException();
+      @Override
+      public void close() {
+        requested = 0;
+      }
+    };
   }
 }
