@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness.bench_costs import memory, start
+from harness.bench_ranges import ranges
 from harness.bench_tuning import cache, crowd, neighbour, paper, step
 from harness.cases import CASES, HOSTS
 from harness.chart import draw, read_rows
@@ -43,6 +44,7 @@ OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "host": (str, "the kind of both hosts"),
     "megabytes": (count, "the size of the large file; 0 leaves it out"),
     "patience": (positive, "seconds to wait for the new rate"),
+    "ranges": (positive, "how many ranges a list has"),
     "rate": (positive, "the link's Mbit/s"),
     "rtt": (positive, "the round trip in ms"),
     "runs": (positive, "how many to take the median of"),
@@ -58,6 +60,14 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     memory: {"megabytes": 2000, "files": 1_000_000},
     crowd: {"clients": 40, "settle": 5, "seconds": 10, "rate": 200, "rtt": 50},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
+    ranges: {
+        "ranges": 1000,
+        "megabytes": 500,
+        "seconds": 5,
+        "rate": 1000,
+        "rtt": 100,
+        "host": "stock",
+    },
 }
 
 

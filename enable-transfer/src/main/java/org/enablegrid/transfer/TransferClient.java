@@ -2,6 +2,8 @@ package org.enablegrid.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,17 +11,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import org.enablegrid.Enable;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.transfer.internal.plan.Errand;
+import org.enablegrid.transfer.internal.plan.FileOpening;
 import org.enablegrid.transfer.internal.plan.RunningTransfer;
+import org.enablegrid.transfer.internal.plan.StreamTransfer;
 import org.enablegrid.transfer.internal.plan.Workshop;
 import org.enablegrid.transfer.internal.remote.block.Dialling;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.RemoteFile;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
@@ -83,6 +89,75 @@ public final class TransferClient implements AutoCloseable {
     RunningTransfer transfer = new RunningTransfer(workshop, request, listener);
     track(transfer.start(), transfer::cancel);
     return transfer;
+  }
+
+  /** As the other {@code upload}, with default options and no listener. */
+  public Transfer upload(InputStream in, Location destination) {
+    return upload(in, destination, UnaryOperator.identity(), new TransferListener() {});
+  }
+
+  /**
+   * Starts to make a file of all that a stream gives, and returns at once. The file gets its name
+   * when the stream has ended and its CRC is right. A failure, of the stream too, is the result's
+   * {@code error}, and leaves nothing behind; it cannot be resumed.
+   *
+   * <p>The stream is read on a thread of the transfer's own, and left open. A read that blocks does
+   * not delay a cancellation, and may so outlast the transfer.
+   *
+   * @param options sets any of encryption, streams, buffer, rate limit, deadline, time to retry,
+   *     file mode (by default 0644) and what happens if the file exists; the rest has no effect
+   * @throws IllegalArgumentException if the destination is written as a directory
+   */
+  public synchronized Transfer upload(
+      InputStream in,
+      Location destination,
+      UnaryOperator<TransferRequest> options,
+      TransferListener listener) {
+    checkOpen();
+    StreamTransfer transfer = StreamTransfer.upload(workshop, in, destination, options, listener);
+    track(transfer.start(), transfer::cancel);
+    return transfer;
+  }
+
+  /** As the other {@code download}, with default options and no listener. */
+  public Transfer download(Location source, OutputStream out) {
+    return download(source, out, UnaryOperator.identity(), new TransferListener() {});
+  }
+
+  /**
+   * Starts to write a file to a stream, and returns at once. It reads as a {@link RemoteFile} does.
+   * A failure, of the stream too, is the result's {@code error}; what was written before it is a
+   * true beginning of the file.
+   *
+   * <p>The stream is written on a thread of the transfer's own, flushed, and left open. A write
+   * that blocks does not delay a cancellation, and may so outlast the transfer.
+   *
+   * @param options sets any of encryption, streams, buffer, rate limit, deadline and time to retry;
+   *     the rest has no effect
+   */
+  public synchronized Transfer download(
+      Location source,
+      OutputStream out,
+      UnaryOperator<TransferRequest> options,
+      TransferListener listener) {
+    checkOpen();
+    StreamTransfer transfer = StreamTransfer.download(workshop, source, out, options, listener);
+    track(transfer.start(), transfer::cancel);
+    return transfer;
+  }
+
+  /**
+   * Opens a regular file for reading, at a site or on this host. It keeps its connections until it
+   * or the client is closed. Blocks until one of the site's hosts has answered, or all have failed.
+   */
+  public RemoteFile open(Location location) throws TransferException {
+    FileOpening opening;
+    synchronized (this) {
+      checkOpen();
+      opening = new FileOpening(workshop, location);
+      track(opening.released(), opening::cancel);
+    }
+    return opening.await();
   }
 
   /** Describes a file, directory or link. */

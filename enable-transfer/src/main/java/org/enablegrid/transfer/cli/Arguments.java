@@ -50,7 +50,7 @@ record Arguments(Map<String, String> values, List<String> operands) {
         operands.addAll(words.subList(next, words.size()));
         break;
       }
-      if (!word.startsWith("-")) {
+      if (!word.startsWith("-") || word.equals("-")) {
         operands.add(word);
         continue;
       }

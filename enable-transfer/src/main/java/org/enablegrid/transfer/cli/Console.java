@@ -17,6 +17,7 @@ final class Console {
 
   private final InputStream in;
   private final OutputStream out;
+  private final OutputStream data;
   private final PrintStream err;
   private final boolean terminal;
   private @Nullable JsonOutput json;
@@ -26,12 +27,23 @@ final class Console {
   Console(InputStream in, OutputStream out, PrintStream err, boolean terminal) {
     this.in = in;
     this.out = new BufferedOutputStream(out);
+    this.data = out;
     this.err = err;
     this.terminal = terminal;
   }
 
   InputStream input() {
     return in;
+  }
+
+  /** The output without a buffer, for a command whose result is a file's bytes. */
+  OutputStream dataOutput() {
+    return data;
+  }
+
+  /** A reader that leaves early, as head does, has what it wanted. */
+  static boolean isBrokenPipe(@Nullable Throwable failure) {
+    return failure != null && "Broken pipe".equals(failure.getMessage());
   }
 
   /** Whether the error stream is a terminal, on which {@link #status} can redraw a line. */
@@ -103,8 +115,7 @@ final class Console {
       json.finish();
     }
     flush();
-    // A reader that leaves early, as head does, has what it wanted.
-    if (outputFailure == null || "Broken pipe".equals(outputFailure.getMessage())) {
+    if (outputFailure == null || isBrokenPipe(outputFailure)) {
       return true;
     }
     warn("cannot write to standard output: " + Failures.describe(outputFailure));

@@ -53,6 +53,9 @@ final class CopyCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Context context) throws IOException, InterruptedException {
+    if (arguments.operands().contains(StreamCopy.DASH)) {
+      return StreamCopy.run(arguments, context);
+    }
     Console console = context.console();
     try (Connection connection = Connection.open(arguments.operands(), context)) {
       TransferRequest request = request(arguments, connection.locations());

@@ -37,6 +37,10 @@ public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
     this.file = source.read(info, this);
   }
 
+  public static boolean asksForChecks(Range range) {
+    return range.end() == 0;
+  }
+
   /** Why what a path holds now cannot stand for {@code info}; empty if it is that version. */
   public static Optional<TransferException> change(FileInfo info, Optional<FileInfo> now) {
     return now.isPresent() && FileReader.isUnchanged(info, now.get())
@@ -46,7 +50,7 @@ public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
 
   @Override
   public void read(Range range) {
-    checksBlocks |= range.end() == 0;
+    checksBlocks |= asksForChecks(range);
     file.read(range);
   }
 

@@ -87,6 +87,9 @@ final class FileService implements Requests {
 
   @Override
   public void read(int handle, Range range) {
+    if (CheckedSourceFile.asksForChecks(range)) {
+      session.markOnDemand();
+    }
     Optional.ofNullable(sources.get(handle)).ifPresent(file -> file.read(range));
   }
 

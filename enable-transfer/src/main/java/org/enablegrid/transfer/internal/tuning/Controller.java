@@ -38,6 +38,8 @@ public final class Controller {
   private final StreamCount count;
   private @Nullable PathSample epochStart;
   private @Nullable PathSample glanceStart;
+  private @Nullable PathSample lastOnDemand;
+  private long pausedAtNanos;
   private boolean receiverPaused;
   private double sendRate;
   private Limit lastSeen = Limit.UNKNOWN;
@@ -86,6 +88,24 @@ public final class Controller {
   /** The rate at which the link was last seen to be full; 0 if it never was. */
   public long bottleneckBytesPerSecond() {
     return (long) bottleneck;
+  }
+
+  /**
+   * As {@link #sample}, for a reader that asks in bursts. Its pauses would pass for a slow disk,
+   * and leave the next burst one stream under a low cap. So only unbroken sending is judged, from a
+   * round trip after it begins, when its first bytes have been delivered.
+   */
+  public void sampleOnDemand(PathSample now) {
+    boolean paused = lastOnDemand == null || new Interval(lastOnDemand, now).starved() > 0.5;
+    lastOnDemand = now;
+    // Under a rate limit the pauses are our own.
+    if (paused && conditions.limitBytesPerSecond() == 0) {
+      pausedAtNanos = now.nowNanos();
+      epochStart = null;
+    } else if (conditions.limitBytesPerSecond() > 0
+        || now.nowNanos() - pausedAtNanos >= 1000L * conditions.rttMicros()) {
+      sample(now);
+    }
   }
 
   /** Takes a sample, some tens of milliseconds after the last. */

@@ -66,6 +66,7 @@ public final class Session {
   private Status peerStatus = new Status(0, false, TransferRequest.MAX_STREAMS, List.of());
   private byte[] lastStatus = new byte[0];
   private long statusSentAtNanos;
+  private boolean onDemand;
   private boolean closed;
 
   /**
@@ -127,6 +128,15 @@ public final class Session {
 
   public void report(PathReport report) {
     send(report.toFrame());
+  }
+
+  /** Blocks flow only as a reader asks for them, so pauses say nothing of the path or the disk. */
+  public void markOnDemand() {
+    onDemand = true;
+  }
+
+  public boolean isOnDemand() {
+    return onDemand;
   }
 
   public SendQueue sendQueue() {

@@ -143,4 +143,17 @@ class ControllerTest {
     assertThat(FairShare.of(100, new long[] {500, 500})).isEqualTo(50);
     assertThat(FairShare.of(100, new long[] {})).isEqualTo(100);
   }
+
+  @Test
+  void aReaderThatAsksForLittleKeepsItsStreamsAndShowsNoBottleneck() {
+    SimulatedPath path = new SimulatedPath(11, 100, 1000);
+    path.onDemand = true;
+    path.sourceRate = 640_000;
+    path.run(10);
+
+    assertThat(path.decision().streams()).isEqualTo(FirstStreams.forPath(100_000, 0, 0));
+    assertThat(path.controller().bottleneckBytesPerSecond()).isZero();
+    path.sourceRate = Double.MAX_VALUE;
+    assertThat(path.run(2)).isGreaterThan(0.5);
+  }
 }

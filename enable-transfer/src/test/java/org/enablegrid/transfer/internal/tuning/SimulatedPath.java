@@ -31,6 +31,7 @@ final class SimulatedPath {
   double sourceRate = Double.MAX_VALUE;
   double sinkRate = Double.MAX_VALUE;
   double hostBusy;
+  boolean onDemand;
   long streamWindowBytes = 4 << 20;
   long knownBytesPerSecond;
   int allowedStreams = 64;
@@ -92,7 +93,11 @@ final class SimulatedPath {
     for (double end = now() + seconds; now() < end; steps++) {
       step();
       if (steps % STEPS_PER_SAMPLE == 0) {
-        controller.sample(sample());
+        if (onDemand) {
+          controller.sampleOnDemand(sample());
+        } else {
+          controller.sample(sample());
+        }
         apply(controller.decision());
       }
     }
@@ -141,7 +146,10 @@ final class SimulatedPath {
       offered += rate;
       busySeconds += STEP_SECONDS;
       limitedSeconds += rate == windowRate ? STEP_SECONDS : 0;
-      react(flow, rate, sending.size());
+      // BBR does not lower its estimate for a round in which it had too little to send.
+      if (!isBbr() || sendRate < sourceRate) {
+        react(flow, rate, sending.size());
+      }
     }
     starvedSeconds += offered > sourceRate ? STEP_SECONDS : 0;
     sendRate = Math.min(offered, Math.min(sourceRate, sinkRate));

@@ -20,7 +20,11 @@ public final class PathRecord {
   /** Advice counts whole packets, of which TCP over IP in 1500 bytes leaves 1448 for payload. */
   private static final double LINK_BITS_PER_PAYLOAD_BYTE = 8 * 1500.0 / 1448;
 
+  /** A longer gap in reading on demand is the reader's own. */
+  private static final long PAUSE_NANOS = 250_000_000;
+
   private @Nullable PathReport report;
+  private boolean onDemand;
   private long bytes;
   private long firstByteAtNanos;
   private long lastByteAtNanos;
@@ -47,7 +51,11 @@ public final class PathRecord {
     if (bytes == 0) {
       firstByteAtNanos = nowNanos;
     }
+    onDemand = session.isOnDemand();
     if (total > bytes) {
+      if (onDemand && bytes > 0 && nowNanos - lastByteAtNanos > PAUSE_NANOS) {
+        firstByteAtNanos += nowNanos - lastByteAtNanos;
+      }
       lastByteAtNanos = nowNanos;
     }
     bytes = total;
@@ -57,6 +65,10 @@ public final class PathRecord {
       InetAddress local, InetAddress remote, Direction direction) {
     PathReport last = report;
     if (last == null || bytes < LEAST_BYTES || lastByteAtNanos == firstByteAtNanos) {
+      return Optional.empty();
+    }
+    // A reader that never filled the link shows only its own appetite.
+    if (onDemand && last.bottleneckBytesPerSecond() == 0) {
       return Optional.empty();
     }
     Observation seen =

@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.remote.block;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.local.CheckedSourceFile;
 import org.enablegrid.transfer.model.FileInfo;
 
 /** A file read at a site, which sends again by itself the blocks that are lost on the way. */
@@ -17,6 +18,9 @@ final class RemoteSourceFile extends RemoteHandle implements SourceFile {
 
   @Override
   public void read(Range range) {
+    if (CheckedSourceFile.asksForChecks(range)) {
+      owner.session().markOnDemand();
+    }
     owner.requests().read(id, range);
   }
 

@@ -107,7 +107,11 @@ public final class Tuner {
     }
     PathSample sample = sampler.sample();
     LOG.trace("{}", sample);
-    controller.sample(sample);
+    if (session.isOnDemand()) {
+      controller.sampleOnDemand(sample);
+    } else {
+      controller.sample(sample);
+    }
     Decision before = applied;
     applied = controller.decision();
     boolean news = applied.streams() != before.streams() || applied.limit() != before.limit();
