@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.enablegrid.transfer.internal.engine.Totals;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
@@ -26,7 +27,22 @@ public final class StreamTally {
       Outcome outcome,
       long sizeBytes,
       Optional<TransferException> failure)
-      implements FileResult {}
+      implements FileResult {
+    @Override
+    public FilePath path() {
+      return FilePath.ROOT;
+    }
+
+    @Override
+    public Optional<String> digest() {
+      return Optional.empty();
+    }
+
+    @Override
+    public boolean sourceRemoved() {
+      return false;
+    }
+  }
 
   private record Result(
       Progress totals,
@@ -63,6 +79,8 @@ public final class StreamTally {
         1,
         filesCopied,
         filesSkipped,
+        0,
+        0,
         0,
         sizeBytes.orElse(movedBytes),
         movedBytes,
