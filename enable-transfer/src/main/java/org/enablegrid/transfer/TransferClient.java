@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -16,16 +17,20 @@ import javax.net.ssl.SSLContext;
 import org.enablegrid.Enable;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.plan.Errand;
 import org.enablegrid.transfer.internal.plan.FileOpening;
 import org.enablegrid.transfer.internal.plan.RunningTransfer;
 import org.enablegrid.transfer.internal.plan.StreamTransfer;
 import org.enablegrid.transfer.internal.plan.Workshop;
 import org.enablegrid.transfer.internal.remote.block.Dialling;
+import org.enablegrid.transfer.internal.remote.block.PathMemory;
+import org.enablegrid.transfer.internal.remote.block.Shares;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.RemoteFile;
+import org.enablegrid.transfer.model.ReplicationPlan;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
@@ -63,10 +68,12 @@ public final class TransferClient implements AutoCloseable {
         new Dialling(
             network,
             resources.pool,
-            enable,
+            PathMemory.of(enable),
             () -> KernelLimits.ofThisHost().restrictedTo(maxBufferBytes, congestionControls),
-            builder.sslContext);
-    this.workshop = new Workshop(network, resources.pool, dialling, Map.copyOf(builder.sites));
+            builder.sslContext,
+            Shares.ofClient());
+    this.workshop =
+        new Workshop(network, resources.pool, dialling, Map.copyOf(builder.sites), null);
   }
 
   public static Builder builder() {
@@ -81,12 +88,14 @@ public final class TransferClient implements AutoCloseable {
   /**
    * Starts a transfer that reports to a listener, and returns at once.
    *
-   * @throws IllegalArgumentException if the sources lie in different places or share a name, or
-   *     both ends are sites
+   * @throws IllegalArgumentException if the sources lie in different places or share a name
    */
-  public synchronized Transfer start(TransferRequest request, TransferListener listener) {
+  public Transfer start(TransferRequest request, TransferListener listener) {
+    return start(new RunningTransfer(workshop, request, listener));
+  }
+
+  private synchronized Transfer start(RunningTransfer transfer) {
     checkOpen();
-    RunningTransfer transfer = new RunningTransfer(workshop, request, listener);
     track(transfer.start(), transfer::cancel);
     return transfer;
   }
@@ -158,6 +167,30 @@ public final class TransferClient implements AutoCloseable {
       track(opening.released(), opening::cancel);
     }
     return opening.await();
+  }
+
+  /**
+   * Says how a replication would go and how long it would take. It lists every site and measures
+   * the paths that it needs, but moves no file.
+   *
+   * @throws IllegalArgumentException if the request is no replication
+   */
+  public ReplicationPlan plan(TransferRequest request) throws TransferException {
+    if (request.operation() != TransferRequest.Operation.REPLICATE) {
+      throw new IllegalArgumentException(
+          "only a replication has a plan; make any other request a dry run");
+    }
+    CompletableFuture<ReplicationPlan> plan = new CompletableFuture<>();
+    Transfer planning = start(RunningTransfer.planning(workshop, request, plan::complete));
+    try {
+      planning.result().get().orThrow();
+    } catch (InterruptedException e) {
+      planning.cancel();
+      throw Failures.interrupted();
+    } catch (ExecutionException e) {
+      throw Failures.from(e);
+    }
+    return plan.join();
   }
 
   /** Describes a file, directory or link. */

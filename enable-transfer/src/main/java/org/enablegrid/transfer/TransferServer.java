@@ -16,7 +16,9 @@ import java.util.function.Consumer;
 import org.enablegrid.EnableServer;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Listener;
+import org.enablegrid.model.Subnet;
 import org.enablegrid.transfer.internal.names.Modes;
+import org.enablegrid.transfer.internal.serve.DialPolicy;
 import org.enablegrid.transfer.internal.serve.Serving;
 import org.enablegrid.transfer.internal.serve.Sessions;
 import org.enablegrid.transfer.storage.LocalStorage;
@@ -37,6 +39,7 @@ public final class TransferServer implements AutoCloseable {
   private final OptionalInt directoryMode;
   private final List<String> congestionControls;
   private final int maxBufferBytes;
+  private final DialPolicy dialPolicy;
   private final EnableServer advice;
 
   /** What {@link #start} has opened, the last first. */
@@ -53,6 +56,7 @@ public final class TransferServer implements AutoCloseable {
     this.directoryMode = builder.directoryMode;
     this.congestionControls = builder.congestionControls;
     this.maxBufferBytes = builder.maxBufferBytes;
+    this.dialPolicy = new DialPolicy(builder.dialNetworks, InetAddress::getAllByName);
     this.advice = builder.advice.stateDirectory(stateDirectory).build();
   }
 
@@ -110,6 +114,7 @@ public final class TransferServer implements AutoCloseable {
                 directoryMode,
                 KernelLimits.ofThisHost().restrictedTo(maxBufferBytes, congestionControls),
                 requireNonNull(listener.tokens()),
+                dialPolicy,
                 advice));
     opened.push(sessions);
     sessions.register(listener);
@@ -151,6 +156,7 @@ public final class TransferServer implements AutoCloseable {
     private @Nullable Executor executor;
     private OptionalInt fileMode = OptionalInt.empty();
     private OptionalInt directoryMode = OptionalInt.empty();
+    private List<Subnet> dialNetworks = List.of();
     private List<String> congestionControls = List.of();
     private int maxBufferBytes;
 
@@ -215,6 +221,15 @@ public final class TransferServer implements AutoCloseable {
     /** As {@link TransferClient.Builder#maxBufferBytes}. */
     public Builder maxBufferBytes(int bytes) {
       this.maxBufferBytes = Resources.checkedBufferBytes(bytes);
+      return this;
+    }
+
+    /**
+     * The only networks that the server connects to for its clients. By default it connects to any
+     * but link-local ones, and to loopback only for a client on this host.
+     */
+    public Builder dialNetworks(List<Subnet> networks) {
+      this.dialNetworks = List.copyOf(networks);
       return this;
     }
 

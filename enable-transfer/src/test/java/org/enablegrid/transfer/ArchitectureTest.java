@@ -32,7 +32,7 @@ class ArchitectureTest {
           List.of(".replica", ".diagnosis"),
           List.of(""),
           List.of(".internal.plan", ".internal.serve"),
-          List.of(".internal.stream"),
+          List.of(".internal.stream", ".internal.relay"),
           List.of(".internal.remote", ".internal.local"),
           List.of(".internal.engine", ".internal.wire", ".internal.tuning", ".internal.journal"),
           List.of(".internal.endpoint"),

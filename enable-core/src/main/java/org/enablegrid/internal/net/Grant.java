@@ -7,7 +7,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +21,15 @@ import org.jspecify.annotations.Nullable;
  * @param label whose token it is
  * @param expiry null for never
  * @param mayDialOut whether the server may connect to other hosts for the holder
+ * @param startBy after this no session may begin, though one under way goes on; null for never
  */
 public record Grant(
-    String id, String label, List<Scope> scopes, @Nullable Instant expiry, boolean mayDialOut) {
+    String id,
+    String label,
+    List<Scope> scopes,
+    @Nullable Instant expiry,
+    boolean mayDialOut,
+    @Nullable Instant startBy) {
   /** One kind of right. None implies another. */
   public enum Verb {
     READ,
@@ -48,6 +56,16 @@ public record Grant(
       verbs = Set.copyOf(verbs);
     }
 
+    private Optional<Scope> sharedWith(Scope other) {
+      Set<Verb> both = new HashSet<>(verbs);
+      both.retainAll(other.verbs);
+      Scope inner = path.length() > other.path.length() ? this : other;
+      byte[] innerPath = inner.path.getBytes(UTF_8);
+      return both.isEmpty() || !covers(innerPath) || !other.covers(innerPath)
+          ? Optional.empty()
+          : Optional.of(new Scope(inner.path, both));
+    }
+
     private boolean covers(byte[] candidate) {
       byte[] prefix = path.getBytes(UTF_8);
       int length = prefix.length;
@@ -60,6 +78,28 @@ public record Grant(
 
   public Grant {
     scopes = List.copyOf(scopes);
+  }
+
+  public Grant(
+      String id, String label, List<Scope> scopes, @Nullable Instant expiry, boolean mayDialOut) {
+    this(id, label, scopes, expiry, mayDialOut, null);
+  }
+
+  /**
+   * What this grant and the wanted scopes both allow. It keeps the id, so it is revoked with this.
+   */
+  public Grant narrowedTo(List<Scope> wanted, boolean dialOut, Instant latestStart) {
+    List<Scope> common = new ArrayList<>();
+    for (Scope mine : scopes) {
+      wanted.forEach(theirs -> mine.sharedWith(theirs).ifPresent(common::add));
+    }
+    return new Grant(
+        id,
+        label,
+        common,
+        expiry,
+        mayDialOut && dialOut,
+        startBy != null && startBy.isBefore(latestStart) ? startBy : latestStart);
   }
 
   /** Every right over the whole root, for ever, under a new id. */

@@ -20,11 +20,13 @@ import java.util.Set;
 final class SignedClaims {
   private static final String SCOPES = "scopes";
   private static final String DIAL_OUT = "dial";
+  private static final String START_BY = "start_by";
 
   private SignedClaims() {}
 
   static String sign(Grant grant, ECPrivateKey key) {
     Instant expiry = grant.expiry();
+    Instant startBy = grant.startBy();
     JWTClaimsSet claims =
         new JWTClaimsSet.Builder()
             .jwtID(grant.id())
@@ -32,6 +34,7 @@ final class SignedClaims {
             .expirationTime(expiry == null ? null : Date.from(expiry))
             .claim(SCOPES, grant.scopes().stream().map(SignedClaims::format).toList())
             .claim(DIAL_OUT, grant.mayDialOut())
+            .claim(START_BY, startBy == null ? null : startBy.getEpochSecond())
             .build();
     SignedJWT jwt = new SignedJWT(new JWSHeader(JWSAlgorithm.ES256), claims);
     try {
@@ -50,12 +53,14 @@ final class SignedClaims {
       }
       JWTClaimsSet claims = jwt.getJWTClaimsSet();
       Date expiry = claims.getExpirationTime();
+      Long startBy = claims.getLongClaim(START_BY);
       return new Grant(
           claims.getJWTID(),
           claims.getSubject(),
           claims.getStringListClaim(SCOPES).stream().map(SignedClaims::parse).toList(),
           expiry == null ? null : expiry.toInstant(),
-          claims.getBooleanClaim(DIAL_OUT));
+          claims.getBooleanClaim(DIAL_OUT),
+          startBy == null ? null : Instant.ofEpochSecond(startBy));
     } catch (ParseException | JOSEException | RuntimeException e) {
       // The header is parsed before the signature is checked, so anything may be wrong with it.
       throw forged();

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Mints and verifies one site's tokens. Thread-safe. */
 public final class TokenAuthority {
@@ -56,13 +57,17 @@ public final class TokenAuthority {
       }
       verified.put(parsed.secret(), grant);
     }
-    Instant expiry = grant.expiry();
-    if (expiry != null && !clock.instant().isBefore(expiry)) {
+    checkBefore(grant.expiry(), grant);
+    checkBefore(grant.startBy(), grant);
+    return grant;
+  }
+
+  private void checkBefore(@Nullable Instant limit, Grant grant) throws TokenException {
+    if (limit != null && !clock.instant().isBefore(limit)) {
       throw new TokenException(
-          "the token '" + grant.label() + "' expired at " + expiry + "; ask the site for a new one",
+          "the token '" + grant.label() + "' expired at " + limit + "; ask the site for a new one",
           true);
     }
-    return grant;
   }
 
   private Token parse(String text) throws TokenException {

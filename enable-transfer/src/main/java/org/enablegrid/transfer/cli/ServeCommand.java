@@ -59,6 +59,7 @@ final class ServeCommand implements Command {
         .get(BIND, ServeCommand::address)
         .or(() -> config.check(Setting.BIND, ServeCommand::address))
         .ifPresent(builder::bind);
+    config.get(Setting.DIAL_NETWORKS).ifPresent(builder::dialNetworks);
     config.get(Setting.FILE_MODE).ifPresent(builder::fileMode);
     config.get(Setting.DIRECTORY_MODE).ifPresent(builder::directoryMode);
     config.get(Setting.CONGESTION_CONTROL).ifPresent(builder::congestionControls);

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import org.enablegrid.model.Subnet;
 
 /**
  * A key of the configuration file. To add one, declare it and list it in {@link #ALL} or {@link
@@ -27,8 +28,19 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
       new Setting<>("congestion-control", Setting::congestionControls);
   static final Setting<Integer> MAX_BUFFER = new Setting<>("max-buffer", Setting::maxBufferBytes);
 
+  static final Setting<List<Subnet>> DIAL_NETWORKS =
+      new Setting<>("dial-networks", Setting::networks);
+
   static final List<Setting<?>> ALL =
-      List.of(ROOT, PORT, BIND, FILE_MODE, DIRECTORY_MODE, CONGESTION_CONTROL, MAX_BUFFER);
+      List.of(
+          DIAL_NETWORKS,
+          ROOT,
+          PORT,
+          BIND,
+          FILE_MODE,
+          DIRECTORY_MODE,
+          CONGESTION_CONTROL,
+          MAX_BUFFER);
 
   /** The kernel's TCP_CA_NAME_MAX, less the NUL. */
   private static final int MAX_CONGESTION_NAME_CHARS = 15;
@@ -50,6 +62,15 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
           OsText.quote(text) + " is not a list of the kernel's names, such as 'bbr, cubic'");
     }
     return names;
+  }
+
+  private static List<Subnet> networks(String text) {
+    List<String> items = Assignment.items(text);
+    if (items.isEmpty()) {
+      throw new IllegalArgumentException(
+          OsText.quote(text) + " names no network; write one as 192.0.2.0/24");
+    }
+    return items.stream().map(Subnet::parse).toList();
   }
 
   private static boolean isCongestionName(String name) {

@@ -19,4 +19,7 @@ public interface TransferListener {
 
   /** The streams, buffers or congestion control were chosen or changed. */
   default void tuned(Tuning tuning) {}
+
+  /** Once for each site, host or replica that the transfer goes on without relying on. */
+  default void bypassed(Location location, String reason) {}
 }

@@ -3,10 +3,12 @@ package org.enablegrid.transfer.model;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.enablegrid.transfer.internal.names.Modes;
 
 /** What to copy, and how. Immutable: each {@code with} returns a changed copy. */
@@ -14,11 +16,15 @@ public final class TransferRequest {
   /** The most streams that a transfer opens to one host. */
   public static final int MAX_STREAMS = 128;
 
+  /** The most sites that one request replicates to. */
+  public static final int MAX_DESTINATIONS = 64;
+
   /** What a request does. Later releases may add operations. */
   public enum Operation {
     COPY,
     SYNC,
-    CHECK
+    CHECK,
+    REPLICATE
   }
 
   /** What a sync does with files that only the destination has. */
@@ -31,9 +37,10 @@ public final class TransferRequest {
     FORCED
   }
 
-  private final Operation operation;
   private final List<Location> sources;
-  private final Location destination;
+  private Operation operation;
+  private List<Location> destinations;
+  private boolean viaClient;
   private boolean recursive = true;
   private boolean encrypted = true;
   private IfExists ifExists = IfExists.REPLACE;
@@ -55,7 +62,7 @@ public final class TransferRequest {
   private TransferRequest(Operation operation, List<Location> sources, Location destination) {
     this.operation = operation;
     this.sources = sources;
-    this.destination = destination;
+    this.destinations = List.of(destination);
   }
 
   /**
@@ -84,6 +91,48 @@ public final class TransferRequest {
    */
   public static TransferRequest check(Location source, Location destination) {
     return new TransferRequest(Operation.CHECK, List.of(source), destination);
+  }
+
+  /**
+   * Copies a file or a tree into a directory at each of several sites, which feed one another. The
+   * totals are those of all the copies together. A site that fails is one of the result's failures,
+   * and stops no other.
+   */
+  public static TransferRequest replicate(Location source, List<Location> destinations) {
+    require(
+        !destinations.isEmpty() && destinations.size() <= MAX_DESTINATIONS,
+        "a replication needs from 1 to "
+            + MAX_DESTINATIONS
+            + " destinations, not "
+            + destinations.size());
+    Set<String> sites = new HashSet<>();
+    for (Location destination : destinations) {
+      require(
+          destination.site().isPresent(),
+          destination + " is not at a site; give each destination as SITE:path");
+      require(
+          sites.add(destination.site().get()),
+          destination.site().get() + " is named twice; give one directory at each site");
+    }
+    TransferRequest request =
+        new TransferRequest(Operation.REPLICATE, List.of(source), destinations.get(0));
+    request.destinations = destinations.stream().map(Location::asDirectory).toList();
+    return request;
+  }
+
+  /** The same request with this one destination. A replication becomes a copy. */
+  public TransferRequest to(Location destination) {
+    TransferRequest copy = duplicate();
+    copy.operation = operation == Operation.REPLICATE ? Operation.COPY : operation;
+    copy.destinations = List.of(destination);
+    return copy;
+  }
+
+  /** Whether data between two sites passes through this host. By default their servers connect. */
+  public TransferRequest withViaClient(boolean viaClient) {
+    TransferRequest copy = duplicate();
+    copy.viaClient = viaClient;
+    return copy;
   }
 
   /** Takes only some of the source's files. */
@@ -218,8 +267,17 @@ public final class TransferRequest {
     return sources;
   }
 
+  /** Of a replication, the first. */
   public Location destination() {
-    return destination;
+    return destinations.get(0);
+  }
+
+  public List<Location> destinations() {
+    return destinations;
+  }
+
+  public boolean viaClient() {
+    return viaClient;
   }
 
   public boolean recursive() {
@@ -294,6 +352,9 @@ public final class TransferRequest {
 
   /** Refuses the combinations that could lose files. */
   private TransferRequest consistent() {
+    require(
+        !removeSource || operation != Operation.REPLICATE,
+        "a replication keeps its source; check the copies, then remove it");
     boolean paired = selection.pairs().isPresent();
     require(
         !paired || sources.size() == 1, "a manifest needs one source, which its paths start from");
@@ -313,7 +374,9 @@ public final class TransferRequest {
   }
 
   private TransferRequest duplicate() {
-    TransferRequest copy = new TransferRequest(operation, sources, destination);
+    TransferRequest copy = new TransferRequest(operation, sources, destination());
+    copy.destinations = destinations;
+    copy.viaClient = viaClient;
     copy.selection = selection;
     copy.deletion = deletion;
     copy.byChecksum = byChecksum;

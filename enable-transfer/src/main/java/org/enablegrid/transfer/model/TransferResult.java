@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.model;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** How a transfer ended. Not for implementing outside Enable. */
@@ -15,6 +16,9 @@ public interface TransferResult {
 
   /** The last tuning; empty where no data crossed a network. */
   Optional<Tuning> tuning();
+
+  /** The sites, hosts and replicas that it worked around, each with a clause that says why. */
+  Map<Location, String> bypassed();
 
   /** Whether the transfer ran to its end and no file failed. */
   default boolean succeeded() {

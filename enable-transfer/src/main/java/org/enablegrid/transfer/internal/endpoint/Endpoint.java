@@ -11,6 +11,14 @@ public interface Endpoint extends Source, Sink {
   @Override
   CompletableFuture<Optional<FileInfo>> stat(FilePath path);
 
+  /**
+   * As {@link #read}, for a relay: a file of this size and time may still be arriving, and never
+   * seals.
+   */
+  default SourceFile readArriving(FileInfo file, SourceFile.Events events) {
+    throw new IllegalArgumentException("only a site that runs Enable can relay");
+  }
+
   CompletableFuture<Void> delete(FilePath path, boolean recursive);
 
   /** Makes a directory and its parents. */

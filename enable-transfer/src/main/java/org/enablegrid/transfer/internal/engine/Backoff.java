@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** When to try an unreachable site again. Only time without progress counts against it. Pure. */
-final class Backoff {
+public final class Backoff {
   static final Duration DEFAULT_PATIENCE = Duration.ofMinutes(1);
 
   private static final long FIRST_DELAY_NANOS = 250_000_000L;
@@ -19,17 +19,17 @@ final class Backoff {
   private long delayNanos;
 
   /** Unless asked to retry, a site that has never answered is taken to be a mistake. */
-  Backoff(Optional<Duration> retryFor) {
+  public Backoff(Optional<Duration> retryFor) {
     Duration patience = retryFor.orElse(DEFAULT_PATIENCE);
     this.patienceNanos = (patience.compareTo(FOREVER) < 0 ? patience : FOREVER).toNanos();
     this.worthRetrying = retryFor.isPresent();
   }
 
-  void answered() {
+  public void answered() {
     worthRetrying = true;
   }
 
-  void progressed() {
+  public void progressed() {
     worthRetrying = true;
     failing = false;
   }

@@ -12,7 +12,7 @@ import org.enablegrid.transfer.model.TransferException;
 import org.jspecify.annotations.Nullable;
 
 /** Holds work back while a site is out of reach, and lets it all go again after a back-off. */
-final class Outages {
+public final class Outages {
   private final Loop loop;
   private final Backoff backoff;
   private final Tally tally;
@@ -20,7 +20,7 @@ final class Outages {
   private final List<Runnable> held = new ArrayList<>();
   private @Nullable ScheduledFuture<?> timer;
 
-  Outages(Loop loop, Backoff backoff, Tally tally, Consumer<TransferException> giveUp) {
+  public Outages(Loop loop, Backoff backoff, Tally tally, Consumer<TransferException> giveUp) {
     this.loop = loop;
     this.backoff = backoff;
     this.tally = tally;
@@ -36,7 +36,7 @@ final class Outages {
     }
   }
 
-  void retry(TransferException cause, Runnable work) {
+  public void retry(TransferException cause, Runnable work) {
     held.add(work);
     if (timer != null) {
       return;
@@ -58,7 +58,7 @@ final class Outages {
     due.forEach(this::run);
   }
 
-  void close() {
+  public void close() {
     held.clear();
     if (timer != null) {
       timer.cancel(false);

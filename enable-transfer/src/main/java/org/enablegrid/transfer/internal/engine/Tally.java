@@ -2,9 +2,13 @@ package org.enablegrid.transfer.internal.engine;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferListener;
@@ -23,12 +27,15 @@ public final class Tally {
       Progress totals,
       List<FileResult> failures,
       Optional<TransferException> error,
-      Optional<Tuning> tuning)
+      Optional<Tuning> tuning,
+      Map<Location, String> bypassed)
       implements TransferResult {}
 
   private final TransferListener listener;
   private final long startNanos = System.nanoTime();
   private final List<FileResult> failures = new ArrayList<>();
+  private final Map<Location, String> bypassed = new LinkedHashMap<>();
+  private @Nullable List<Runnable> held;
   private @Nullable Tuning tuning;
   private boolean listed;
   private long filesFound;
@@ -73,19 +80,74 @@ public final class Tally {
         filesCopied++;
         bytesMoved += uncountedBytes;
       }
-      case FAILED -> {
-        if (filesFailed++ < KEPT_FAILURES) {
-          failures.add(result);
-        }
-      }
+
       case DELETED -> filesDeleted++;
       case MISSING, DIFFERENT, EXTRA -> filesDiffering++;
+      case FAILED -> filesFailed++;
       default -> filesSkipped++;
+    }
+    announce(result);
+  }
+
+  /** A failure of something that was not among the files found. */
+  public void failed(FileResult result) {
+    found(1, 0);
+    ended(result, 0);
+  }
+
+  /** Passes a result on without counting it. */
+  public void announce(FileResult result) {
+    if (result.outcome() == FileResult.Outcome.FAILED && failures.size() < KEPT_FAILURES) {
+      failures.add(result);
     }
     tell(() -> listener.fileEnded(result));
   }
 
-  void retrying(TransferException cause, Duration delay) {
+  /** Takes over the counts of a transfer that runs elsewhere. */
+  public void mirror(Progress totals) {
+    listed = totals.listed();
+    filesFound = totals.filesFound();
+    filesCopied = totals.filesCopied();
+    filesSkipped = totals.filesSkipped();
+    filesFailed = totals.filesFailed();
+    filesDeleted = totals.filesDeleted();
+    filesDiffering = totals.filesDiffering();
+    bytesFound = totals.bytesFound();
+    bytesDone = totals.bytesDone();
+    bytesMoved = totals.bytesMoved();
+    bytesResumed = totals.bytesResumed();
+  }
+
+  /** They are about to be announced again. */
+  public void forgetFailures() {
+    failures.clear();
+  }
+
+  /** Only the first reason for each location counts. */
+  public void bypassed(Location location, String reason) {
+    if (bypassed.putIfAbsent(location, reason) == null) {
+      tell(() -> listener.bypassed(location, reason));
+    }
+  }
+
+  /** Says whether the listener is too far behind to hear of more files. */
+  public void hold(boolean hold) {
+    List<Runnable> waiting = held == null ? new ArrayList<>() : held;
+    held = hold ? waiting : null;
+    if (!hold) {
+      waiting.forEach(Runnable::run);
+    }
+  }
+
+  void unlessHeld(Runnable task) {
+    if (held == null) {
+      task.run();
+    } else {
+      held.add(task);
+    }
+  }
+
+  public void retrying(TransferException cause, Duration delay) {
     tell(() -> listener.retrying(cause, delay));
   }
 
@@ -125,7 +187,8 @@ public final class Tally {
         published,
         List.copyOf(failures),
         error,
-        Optional.ofNullable(bytesMoved > 0 ? tuning : null));
+        Optional.ofNullable(bytesMoved > 0 ? tuning : null),
+        Collections.unmodifiableMap(new LinkedHashMap<>(bypassed)));
   }
 
   private static void tell(Runnable call) {

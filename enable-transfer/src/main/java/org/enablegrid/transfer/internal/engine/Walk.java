@@ -34,7 +34,7 @@ final class Walk implements ResumedListing.Events {
 
   /** An entry has been dealt with, so another may come. */
   void allowAnother() {
-    listing.allow(1);
+    coordinator.tally().unlessHeld(() -> listing.allow(1));
   }
 
   @Override

@@ -32,6 +32,7 @@ final class FileReader implements Closeable {
 
   private final Disk disk;
   private final FileInfo info;
+  private final @Nullable ReadableFile arriving;
   private final CrcLedger ledger = new CrcLedger();
   private @Nullable ReadableFile file;
   private int readers;
@@ -42,9 +43,18 @@ final class FileReader implements Closeable {
   /** Whether the file was found unchanged after the last of it had been read. */
   private boolean checkedAfterReading;
 
-  FileReader(Disk disk, FileInfo info) {
+  /**
+   * @param arriving a relay's copy to read in place of the file, which only its source can vouch
+   *     for
+   */
+  FileReader(Disk disk, FileInfo info, @Nullable ReadableFile arriving) {
     this.disk = disk;
     this.info = info;
+    this.arriving = arriving;
+  }
+
+  FileInfo info() {
+    return info;
   }
 
   /** Reads a block whose size has been taken from the budget. On failure it is still taken. */
@@ -69,7 +79,7 @@ final class FileReader implements Closeable {
   }
 
   private boolean readWhole(ByteBuffer into) {
-    if (!(disk.storage() instanceof WholeFiles.Provider storage)) {
+    if (arriving != null || !(disk.storage() instanceof WholeFiles.Provider storage)) {
       return false;
     }
     FileInfo after = storage.wholeFiles().read(info.path(), into).orElse(null);
@@ -121,6 +131,9 @@ final class FileReader implements Closeable {
   /** The whole file's CRC, given once: when all has been read and the file is still the same. */
   OptionalInt seal() throws IOException {
     OptionalInt whole = OptionalInt.empty();
+    if (arriving != null) {
+      return whole;
+    }
     synchronized (this) {
       if (isCovered() && !sealed) {
         sealed = true;
@@ -184,7 +197,7 @@ final class FileReader implements Closeable {
 
     Use() throws IOException {
       synchronized (FileReader.this) {
-        ReadableFile open = FileReader.this.file;
+        ReadableFile open = arriving != null ? arriving : FileReader.this.file;
         this.file = open != null ? open : disk.storage().open(info.path());
         FileReader.this.file = this.file;
         readers++;

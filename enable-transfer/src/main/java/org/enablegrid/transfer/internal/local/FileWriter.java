@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +32,7 @@ final class FileWriter {
 
   private static final long JOURNAL_EVERY_BYTES = 16 << 20;
   private static final long JOURNAL_EVERY_NANOS = 500_000_000;
-  private static final int MAX_GAPS = 1 << 16;
+  static final int MAX_GAPS = 1 << 16;
 
   private final Disk disk;
   private final Owners owners;
@@ -125,6 +126,25 @@ final class FileWriter {
       ledger.add(range, crc);
     }
     return right;
+  }
+
+  /** The ranges that a relay can read, if this is the version that it wants. */
+  synchronized List<Range> written(FileInfo version) {
+    return isWriting(version) ? ledger.ranges() : List.of();
+  }
+
+  /** Fills the buffer, unless those bytes of that version are not staged here. */
+  synchronized boolean readWritten(FileInfo version, ByteBuffer into, long offset)
+      throws IOException {
+    return isWriting(version)
+        && ledger.missing(new Range(offset, into.remaining())).isEmpty()
+        && Disk.fill(SparseWriter.padded(requireNonNull(staged)), into, offset);
+  }
+
+  private boolean isWriting(FileInfo version) {
+    return staged != null
+        && version.sizeBytes() == info.sizeBytes()
+        && version.modified().equals(info.modified());
   }
 
   private void checkBounds(Range range) {

@@ -38,7 +38,21 @@ public final class LocalEndpoint implements Endpoint {
 
   @Override
   public SourceFile read(FileInfo file, SourceFile.Events events) {
-    return new LocalSourceFile(disk, handles, reads, filesOpened++, file, events);
+    return source(new FileReader(disk, file, null), events);
+  }
+
+  @Override
+  public SourceFile readArriving(FileInfo file, SourceFile.Events events) {
+    return new RelayedFile(
+        disk,
+        destination.owners,
+        file,
+        events,
+        (arriving, relay) -> source(new FileReader(disk, file, arriving), relay));
+  }
+
+  private SourceFile source(FileReader reader, SourceFile.Events events) {
+    return new LocalSourceFile(disk, handles, reads, filesOpened++, reader, events);
   }
 
   @Override

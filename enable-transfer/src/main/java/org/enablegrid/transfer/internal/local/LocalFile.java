@@ -43,6 +43,7 @@ final class LocalFile extends LocalEntry {
     this.missingBytes = info.sizeBytes();
     this.writer =
         new FileWriter(destination.disk, destination.owners, destination.writer, info, null);
+    destination.owners.arrivals.expect(info.path());
   }
 
   @Override
@@ -169,6 +170,7 @@ final class LocalFile extends LocalEntry {
   }
 
   private void written(Written written) {
+    destination.owners.arrivals.changed(info.path());
     if (written.committed) {
       touched = false;
       endWhenFlushed();
@@ -200,6 +202,7 @@ final class LocalFile extends LocalEntry {
 
   @Override
   Optional<Closeable> release(boolean discard) {
+    destination.owners.arrivals.settle(info.path());
     toWrite.forEach(Block::release);
     toWrite.clear();
     return touched ? Optional.of(() -> writer.close(discard)) : Optional.empty();

@@ -24,13 +24,13 @@ final class LocalSourceFile implements SourceFile {
   private boolean closed;
 
   LocalSourceFile(
-      Disk disk, Handles handles, ReadQueue queue, long order, FileInfo info, Events events) {
+      Disk disk, Handles handles, ReadQueue queue, long order, FileReader reader, Events events) {
     this.disk = disk;
     this.handles = handles;
     this.queue = queue;
     this.order = order;
-    this.info = info;
-    this.reader = new FileReader(disk, info);
+    this.info = reader.info();
+    this.reader = reader;
     this.events = events;
     handles.opened();
     if (info.sizeBytes() == 0) {

@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.local;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.enablegrid.transfer.model.FilePath;
 
@@ -11,6 +12,12 @@ import org.enablegrid.transfer.model.FilePath;
  */
 public final class Owners {
   private final Map<FilePath, FileWriter> byPath = new ConcurrentHashMap<>();
+
+  final Arrivals arrivals = new Arrivals();
+
+  Optional<FileWriter> ownerOf(FilePath path) {
+    return Optional.ofNullable(byPath.get(path));
+  }
 
   /**
    * Blocks to displace an owner that is disconnected, or an earlier session of the same transfer.

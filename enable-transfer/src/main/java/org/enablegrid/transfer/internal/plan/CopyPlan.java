@@ -58,16 +58,12 @@ final class CopyPlan {
    */
   static void check(Workshop workshop, TransferRequest request) {
     Location destination = request.destination();
-    boolean toSite = workshop.siteOf(destination).isPresent();
+    workshop.siteOf(destination);
     Map<FilePath, Location> byName = new HashMap<>();
     for (Location source : request.sources()) {
-      if (workshop.siteOf(source).isPresent() && toSite) {
-        throw new IllegalArgumentException(
-            "cannot copy from one site to another ("
-                + source
-                + " to "
-                + destination
-                + "); copy to this host first");
+      workshop.siteOf(source);
+      if (source.site().isPresent() && source.site().equals(destination.site())) {
+        refuseCopyIntoItself(request, source);
       }
       if (!source.site().equals(request.sources().get(0).site())) {
         throw new IllegalArgumentException(
@@ -87,6 +83,15 @@ final class CopyPlan {
     }
   }
 
+  private static void refuseCopyIntoItself(TransferRequest request, Location source) {
+    if (request.destination().sitePath().startsWith(source.sitePath())
+        && request.operation() != TransferRequest.Operation.CHECK
+        && request.selection().pairs().isEmpty()) {
+      throw new IllegalArgumentException(
+          "cannot copy " + source + " into itself; choose a destination outside it");
+    }
+  }
+
   /** Blocks. */
   Ready open() throws IOException {
     long limitBytesPerSecond = request.limitBytesPerSecond().orElse(0);
@@ -96,6 +101,12 @@ final class CopyPlan {
       return new Ready(
           origins(remoteSink.pace(limitBytesPerSecond)),
           new Target(remoteSink, destination, destination.sitePath(), directory));
+    }
+    if (endpoints.workshop().isHome(destination)) {
+      ReadPace pace = ReadPace.local(limitBytesPerSecond);
+      return new Ready(
+          origins(pace),
+          new Target(endpoints.home(pace), destination, destination.sitePath(), directory));
     }
     LocalRoot root = LocalRoot.ofDestination(destination);
     refuseCopyIntoItself(root);
@@ -124,6 +135,10 @@ final class CopyPlan {
 
   /** Neighbours in the request that lie in one source are listed together. */
   private List<Origin> origins(ReadPace pace) throws IOException {
+    Location first = request.sources().get(0);
+    if (endpoints.workshop().isHome(first)) {
+      sources.put(first.site().orElseThrow(), endpoints.home(pace));
+    }
     List<Origin> origins = new ArrayList<>();
     int rootBytes = 0;
     for (Location location : request.sources()) {

@@ -1,16 +1,21 @@
 package org.enablegrid.transfer.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.enablegrid.internal.net.Grant;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.local.Disk;
@@ -20,6 +25,7 @@ import org.enablegrid.transfer.internal.local.ReadPace;
 import org.enablegrid.transfer.internal.local.Writer;
 import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
 import org.enablegrid.transfer.internal.remote.block.Purpose;
+import org.enablegrid.transfer.internal.remote.block.SiteControl;
 import org.enablegrid.transfer.internal.wire.Terms;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -37,13 +43,52 @@ final class Endpoints {
   private final Workshop workshop;
   private final Loop loop;
   private final Instant started = Instant.now();
-  private final String transferId = Long.toHexString(ThreadLocalRandom.current().nextLong());
+  private final String transferId;
+  private final Map<String, SiteControl> controls = new HashMap<>();
   private final List<Endpoint> opened = new CopyOnWriteArrayList<>();
   private final List<Storage> storages = new CopyOnWriteArrayList<>();
 
   Endpoints(Workshop workshop, Loop loop) {
     this.workshop = workshop;
     this.loop = loop;
+    Home home = workshop.home();
+    this.transferId =
+        home != null ? home.transferId() : Long.toHexString(ThreadLocalRandom.current().nextLong());
+  }
+
+  Workshop workshop() {
+    return workshop;
+  }
+
+  Loop loop() {
+    return loop;
+  }
+
+  String transferId() {
+    return transferId;
+  }
+
+  /** On the loop. One session with each site carries all the orders to it. */
+  SiteControl control(Site site) {
+    return controls.computeIfAbsent(
+        site.name(), name -> new SiteControl(remote(site, Terms.Flow.NONE, null, tuning -> {})));
+  }
+
+  /**
+   * On the loop. The site as another may know it: with a grant for these scopes, in place of our
+   * token.
+   */
+  CompletableFuture<Site> granted(Site site, List<Grant.Scope> scopes) {
+    return control(site)
+        .grant(scopes, false)
+        .thenApply(grant -> Site.of(site.name(), site.hosts(), () -> grant));
+  }
+
+  /** The files of the server in which this transfer runs. */
+  Endpoint home(ReadPace pace) {
+    Endpoint endpoint = requireNonNull(workshop.home()).storage().apply(loop, pace);
+    opened.add(endpoint);
+    return endpoint;
   }
 
   /** On the loop. Starts to connect. */
@@ -67,6 +112,9 @@ final class Endpoints {
   }
 
   private String description() {
+    if (workshop.home() != null) {
+      return workshop.home().transferDescription();
+    }
     // An Instant would print the same, after loading the JDK's date formatters.
     return "the transfer that process "
         + ProcessHandle.current().pid()

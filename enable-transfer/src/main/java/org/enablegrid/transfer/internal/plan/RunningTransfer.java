@@ -3,10 +3,11 @@ package org.enablegrid.transfer.internal.plan;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Loop;
-import org.enablegrid.transfer.internal.engine.Coordinator;
 import org.enablegrid.transfer.internal.engine.Tally;
 import org.enablegrid.transfer.model.Progress;
+import org.enablegrid.transfer.model.ReplicationPlan;
 import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferListener;
@@ -14,73 +15,87 @@ import org.enablegrid.transfer.model.TransferRequest;
 import org.enablegrid.transfer.model.TransferResult;
 import org.jspecify.annotations.Nullable;
 
-/** One transfer from start to result: its plan, its coordinator, its deadline and its end. */
+/** One transfer from start to result: its work, its deadline and its end. */
 public final class RunningTransfer implements Transfer {
   private static final long PROGRESS_EVERY_NANOS = 100_000_000;
 
   private final Workshop workshop;
+  private final Work work;
   private final TransferRequest request;
   private final Loop loop;
   private final Tally tally;
   private final Endpoints endpoints;
   private final CompletableFuture<TransferResult> result = new CompletableFuture<>();
   private final CompletableFuture<Void> released = new CompletableFuture<>();
-  private @Nullable Coordinator coordinator;
-  private @Nullable TransferException stoppedEarly;
-  private boolean planning;
+
+  private boolean begun;
   private boolean ended;
 
   /**
    * @throws IllegalArgumentException if no copy can come of the request
    */
   public RunningTransfer(Workshop workshop, TransferRequest request, TransferListener listener) {
-    CopyPlan.check(workshop, request);
+    this(workshop, request, listener, Work::of);
+  }
+
+  /** One that moves nothing, and hands over the plan of a replication before it ends. */
+  public static RunningTransfer planning(
+      Workshop workshop, TransferRequest request, Consumer<ReplicationPlan> plan) {
+    return new RunningTransfer(
+        workshop,
+        request,
+        new TransferListener() {},
+        (endpoints, same, tally) -> new Forecast(endpoints, request, plan));
+  }
+
+  private RunningTransfer(
+      Workshop workshop, TransferRequest request, TransferListener listener, Work.Maker maker) {
+    Work.check(workshop, request);
     this.workshop = workshop;
     this.request = request;
     this.tally = new Tally(listener);
     this.loop = new Loop(workshop.network().loops().next());
     this.endpoints = new Endpoints(workshop, loop);
+    this.work = maker.make(endpoints, request, tally);
   }
 
   /** Completes when the transfer has let go of everything, even if its result was cancelled. */
   public CompletableFuture<Void> start() {
-    loop.onCrash(this::stop);
-    loop.execute(this::plan);
+    loop.onCrash(this::crashed);
+    loop.execute(this::begin);
     result.whenComplete(
         (done, cancelled) -> Optional.ofNullable(cancelled).ifPresent(why -> cancel()));
     return released;
   }
 
-  private void plan() {
-    workshop
-        .pool()
-        .run(
-            loop,
-            new CopyPlan(workshop, request, endpoints, tally::tuned)::open,
-            this::run,
-            this::finish);
-    planning = true;
+  private void begin() {
+    loop.when(work.start(), error -> finish(error.orElse(null)), this::finish);
+    begun = true;
     scheduleTick();
+  }
+
+  private void crashed(TransferException why) {
+    if (begun) {
+      stop(why);
+    } else {
+      finish(why);
+    }
+  }
+
+  /** While it is held no further files begin. Safe from any thread. */
+  public void hold(boolean held) {
+    loop.execute(() -> tally.hold(held));
   }
 
   private void scheduleTick() {
     loop.after(PROGRESS_EVERY_NANOS, this::tick);
   }
 
-  private void run(CopyPlan.Ready plan) {
-    planning = false;
-    if (stoppedEarly != null) {
-      finish(stoppedEarly);
-      return;
-    }
-    coordinator = new Coordinator(loop, request, plan.origins(), plan.target(), tally);
-    loop.when(coordinator.start(), error -> finish(error.orElse(null)), this::finish);
-  }
-
   private void tick() {
     if (ended) {
       return;
     }
+    work.tick();
     tally.publish();
     scheduleTick();
     Duration deadline = request.deadline().orElse(null);
@@ -114,12 +129,8 @@ public final class RunningTransfer implements Transfer {
   }
 
   private void stop(TransferException why) {
-    if (coordinator != null) {
-      coordinator.stop(why);
-    } else if (!planning) {
-      finish(why);
-    } else if (stoppedEarly == null) {
-      stoppedEarly = why;
+    if (!ended) {
+      work.stop(why);
     }
   }
 

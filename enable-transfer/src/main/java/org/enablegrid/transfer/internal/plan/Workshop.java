@@ -7,15 +7,33 @@ import org.enablegrid.transfer.internal.local.DiskPool;
 import org.enablegrid.transfer.internal.remote.block.Dialling;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Site;
+import org.jspecify.annotations.Nullable;
 
-/** What all the transfers of one client share. */
-public record Workshop(Network network, DiskPool pool, Dialling dialling, Map<String, Site> sites) {
+/**
+ * What all the transfers of one client share.
+ *
+ * @param home null except in a server that runs a transfer for a client
+ */
+public record Workshop(
+    Network network,
+    DiskPool pool,
+    Dialling dialling,
+    Map<String, Site> sites,
+    @Nullable Home home) {
+
+  boolean isHome(Location location) {
+    return home != null && location.site().equals(Optional.of(home.site()));
+  }
+
   /**
+   * The site to connect to; empty for this host's files, and the home site's.
+   *
    * @throws IllegalArgumentException if the location names a site that the client was not given
    */
   Optional<Site> siteOf(Location location) {
     return location
         .site()
+        .filter(name -> !isHome(location))
         .map(
             name -> {
               Site site = sites.get(name);

@@ -6,13 +6,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
-import org.enablegrid.internal.net.Grant;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Listing;
@@ -33,30 +29,27 @@ import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 
-/** Carries out one session's requests on the server's storage, as far as its token allows. */
+/** Carries out one session's requests on the server's files. */
 final class FileService implements Requests {
   /** A client keeps fewer entries under way, so only a broken one gets here. */
   private static final int MAX_HANDLES = 2 * Coordinator.MAX_ACTIVE_ENTRIES;
 
   private static final int MAX_LISTINGS = 8;
 
-  private final Serving serving;
   private final Session session;
   private final Loop loop;
   private final Endpoint storage;
-  private final Rights rights;
+
   private final Map<Integer, Listing> listings = new HashMap<>();
   private final Map<Integer, SourceFile> sources = new HashMap<>();
   private final Map<Integer, SinkFile> sinks = new HashMap<>();
   private final Set<Integer> open = new HashSet<>();
   private final IntConsumer forget = this::forget;
 
-  FileService(Serving serving, Session session, Loop loop, Endpoint storage, Rights rights) {
-    this.serving = serving;
+  FileService(Session session, Loop loop, Endpoint storage) {
     this.session = session;
     this.loop = loop;
     this.storage = storage;
-    this.rights = rights;
   }
 
   @Override
@@ -64,11 +57,7 @@ final class FileService implements Requests {
     if (listings.size() >= MAX_LISTINGS) {
       throw new MalformedFrameException("more than " + MAX_LISTINGS + " listings at once");
     }
-    begin(
-        handle,
-        roots,
-        replies -> listings.put(handle, storage.list(roots, depth, replies)),
-        Grant.Verb.READ);
+    listings.put(handle, storage.list(roots, depth, begin(handle)));
   }
 
   @Override
@@ -78,11 +67,12 @@ final class FileService implements Requests {
 
   @Override
   public void openSource(int handle, FileInfo file) {
-    begin(
-        handle,
-        List.of(file.path()),
-        replies -> sources.put(handle, new CheckedSourceFile(storage, loop, file, replies)),
-        Grant.Verb.READ);
+    sources.put(handle, new CheckedSourceFile(storage, loop, file, begin(handle)));
+  }
+
+  @Override
+  public void openRelayed(int handle, FileInfo file) {
+    sources.put(handle, storage.readArriving(file, begin(handle)));
   }
 
   @Override
@@ -99,17 +89,8 @@ final class FileService implements Requests {
   }
 
   @Override
-  public void openSink(int handle, Placement asked) {
-    FileInfo info = asked.info();
-    OptionalInt mode =
-        info.kind() == FileInfo.Kind.DIRECTORY ? serving.directoryMode() : serving.fileMode();
-    Placement placement =
-        new Placement(info.withMode(mode.orElse(info.mode())), asked.ifExists(), asked.claim());
-    begin(
-        handle,
-        List.of(info.path()),
-        replies -> sinks.put(handle, storage.write(placement, replies)),
-        Grant.Verb.CREATE);
+  public void openSink(int handle, Placement placement) {
+    sinks.put(handle, storage.write(placement, begin(handle)));
   }
 
   /** Takes ownership of the block. */
@@ -147,65 +128,36 @@ final class FileService implements Requests {
 
   @Override
   public void stat(int handle, FilePath path) {
-    begin(
-        handle,
-        List.of(path),
-        replies ->
-            loop.when(storage.stat(path), info -> replies.answered(info, ""), replies::failed),
-        Grant.Verb.READ,
-        Grant.Verb.CREATE,
-        Grant.Verb.DELETE);
+    Reply replies = begin(handle);
+    loop.when(storage.stat(path), info -> replies.answered(info, ""), replies::failed);
   }
 
   @Override
   public void delete(int handle, FilePath path, boolean recursive) {
-    answer(
-        handle,
-        path,
-        Grant.Verb.DELETE,
-        () -> storage.delete(path, recursive).thenApply(done -> ""));
+    answer(begin(handle), storage.delete(path, recursive).thenApply(done -> ""));
   }
 
   @Override
   public void createDirectories(int handle, FilePath path) {
-    answer(
-        handle,
-        path,
-        Grant.Verb.CREATE,
-        () -> storage.createDirectories(path).thenApply(done -> ""));
+    answer(begin(handle), storage.createDirectories(path).thenApply(done -> ""));
   }
 
   @Override
   public void checksum(int handle, FilePath path, ChecksumAlgorithm algorithm) {
-    answer(handle, path, Grant.Verb.READ, () -> storage.checksum(path, algorithm));
+    answer(begin(handle), storage.checksum(path, algorithm));
   }
 
-  private void answer(
-      int handle, FilePath path, Grant.Verb verb, Supplier<CompletableFuture<String>> operation) {
-    begin(
-        handle,
-        List.of(path),
-        replies ->
-            loop.when(
-                operation.get(), text -> replies.answered(Optional.empty(), text), replies::failed),
-        verb);
+  private void answer(Reply replies, CompletableFuture<String> operation) {
+    loop.when(operation, text -> replies.answered(Optional.empty(), text), replies::failed);
   }
 
-  /** Opens a handle, if the token allows one of the verbs on every path. */
-  private void begin(int handle, List<FilePath> paths, Consumer<Reply> work, Grant.Verb... verbs) {
+  /** Opens a handle. */
+  private Reply begin(int handle) {
     if (!open.add(handle) || open.size() > MAX_HANDLES) {
       throw new MalformedFrameException(
           "a handle in use, or more than " + MAX_HANDLES + " at once");
     }
-    Reply replies = new Replies(session, handle, forget);
-    try {
-      for (FilePath path : paths) {
-        rights.check(path, verbs);
-      }
-      work.accept(replies);
-    } catch (TransferException refused) {
-      replies.failed(refused);
-    }
+    return new Replies(session, handle, forget);
   }
 
   @Override

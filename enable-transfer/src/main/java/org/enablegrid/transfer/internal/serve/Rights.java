@@ -14,14 +14,26 @@ record Rights(Grant grant) {
     return grant.allows(verb, path.toBytes());
   }
 
-  /** Passes if any of the verbs is allowed; the first names what was refused. */
-  void check(FilePath path, Grant.Verb... verbs) throws TransferException {
+  void checkDialOut() throws TransferException {
+    if (!grant.mayDialOut()) {
+      throw new TransferException(
+          TransferException.Code.PERMISSION_DENIED,
+          "the token of " + label() + " may not have the server connect to other sites");
+    }
+  }
+
+  void checkUnexpired() throws TransferException {
     Instant expiry = grant.expiry();
     if (expiry != null && Instant.now().isAfter(expiry)) {
       throw new TransferException(
           TransferException.Code.UNAUTHENTICATED,
           "the token of " + label() + " expired at " + expiry + "; ask the site for a new one");
     }
+  }
+
+  /** Passes if any of the verbs is allowed; the first names what was refused. */
+  void check(FilePath path, Grant.Verb... verbs) throws TransferException {
+    checkUnexpired();
     for (Grant.Verb verb : verbs) {
       if (allows(verb, path)) {
         return;

@@ -9,20 +9,17 @@ import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.endpoint.Block;
-import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
-import org.enablegrid.transfer.internal.local.Disk;
-import org.enablegrid.transfer.internal.local.LocalEndpoint;
 import org.enablegrid.transfer.internal.local.ReadPace;
-import org.enablegrid.transfer.internal.local.Writer;
 import org.enablegrid.transfer.internal.remote.block.Buffers;
 import org.enablegrid.transfer.internal.remote.block.PathRecord;
 import org.enablegrid.transfer.internal.remote.block.Tuner;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.enablegrid.transfer.internal.wire.FrameReader;
 import org.enablegrid.transfer.internal.wire.Hello;
+import org.enablegrid.transfer.internal.wire.Orders;
 import org.enablegrid.transfer.internal.wire.PathReport;
 import org.enablegrid.transfer.internal.wire.Requests;
 import org.enablegrid.transfer.internal.wire.SendQueue;
@@ -30,7 +27,6 @@ import org.enablegrid.transfer.internal.wire.Session;
 import org.enablegrid.transfer.internal.wire.SessionKey;
 import org.enablegrid.transfer.internal.wire.Terms;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.storage.Storage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +47,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private final Loop loop;
   private final Session session;
   private final FileService files;
+  private final OrderService orders;
   private final Buffers buffers;
   private final PathRecord path = new PathRecord();
   private final long startNanos = System.nanoTime();
@@ -59,8 +56,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private boolean sharing;
   private boolean ended;
 
-  ServedSession(
-      Serving serving, Sessions table, Storage storage, Hello hello, Grant grant, Channel first) {
+  ServedSession(Serving serving, Sessions table, Hello hello, Grant grant, Channel first) {
     this.serving = serving;
     this.table = table;
     this.hello = hello;
@@ -70,31 +66,19 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.loop = new Loop(first.eventLoop());
     this.buffers = Buffers.of(hello.terms(), serving.kernel());
     this.session = new Session(loop, new MemoryBudget(table.shares()::memoryBytes), this);
-    this.files = new FileService(serving, session, loop, endpoint(storage), rights);
+    Caller caller =
+        new Caller(
+            rights, client, hello.transferId(), hello.transferDescription(), session::isConnected);
+    this.files = new FileService(session, loop, table.open(caller, loop, pace()));
+    this.orders = new OrderService(serving, table, session, loop, caller);
   }
 
-  private Endpoint endpoint(Storage storage) {
+  private ReadPace pace() {
     SendQueue queue = session.sendQueue();
     MemoryBudget sendMemory =
         new MemoryBudget(() -> Math.min(table.shares().memoryBytes(), queue.wantedMemoryBytes()));
-    String tokenMark = ", with token " + rights.grant().id();
-    Writer writer =
-        new Writer(
-            rights.grant().id() + " " + hello.transferId(),
-            hello.transferDescription() + ", from " + client.getHostAddress() + tokenMark,
-            session::isConnected,
-            file -> rights.allows(Grant.Verb.OVERWRITE, file),
-            // A resume says whether a CRC matches, and guessing CRCs byte by byte reads a file.
-            (file, owner) -> owner.endsWith(tokenMark) || rights.allows(Grant.Verb.READ, file));
-    return new LocalEndpoint(
-        new Disk(storage, loop, serving.pool(), serving.network().allocator()),
-        new ReadPace(
-            sendMemory,
-            queue::blockBytes,
-            hello.terms().limitBytesPerSecond(),
-            takesClearStreams()),
-        table.owners(),
-        writer);
+    return new ReadPace(
+        sendMemory, queue::blockBytes, hello.terms().limitBytesPerSecond(), takesClearStreams());
   }
 
   /** Before any connection joins. */
@@ -149,7 +133,9 @@ final class ServedSession implements Session.Events, Tuner.Events {
 
   @Override
   public void frame(FrameReader frame) {
-    Requests.dispatch(frame, files);
+    if (!Orders.dispatch(frame, orders)) {
+      Requests.dispatch(frame, files);
+    }
   }
 
   @Override
@@ -187,6 +173,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   @Override
   public void tick(long nowNanos) {
     share(session.isConnected());
+    orders.tick();
     path.tick(session, nowNanos);
     if (tuner != null) {
       tuner.tick(nowNanos);
@@ -221,6 +208,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
     }
     ended = true;
     table.remove(this);
+    orders.close();
     share(false);
     CompletableFuture.allOf(session.close(failure), files.closeAll())
         .whenComplete((done, thrown) -> closed.complete(null));

@@ -24,4 +24,5 @@ public record Serving(
     OptionalInt directoryMode,
     KernelLimits kernel,
     TokenAuthority tokens,
+    DialPolicy dialPolicy,
     EnableServer advice) {}

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.serve;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.buffer.ByteBuf;
@@ -18,14 +19,20 @@ import java.util.concurrent.ScheduledFuture;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.TokenException;
+import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.local.Disk;
+import org.enablegrid.transfer.internal.local.LocalEndpoint;
 import org.enablegrid.transfer.internal.local.Owners;
+import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.relay.FedSink;
+import org.enablegrid.transfer.internal.relay.Feeds;
 import org.enablegrid.transfer.internal.remote.block.Shares;
 import org.enablegrid.transfer.internal.wire.ClearJoin;
 import org.enablegrid.transfer.internal.wire.Connections;
 import org.enablegrid.transfer.internal.wire.Hello;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.storage.Storage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,10 +51,15 @@ public final class Sessions implements AutoCloseable {
   private final Shares shares = Shares.ofServer();
   private final Owners owners = new Owners();
   private final SecureRandom random = new SecureRandom();
+  private final Feeds feeds = new Feeds();
+  private final Outbound outbound;
+  private final Jobs jobs;
   private boolean closed;
 
   public Sessions(Serving serving) {
     this.serving = serving;
+    this.outbound = new Outbound(serving);
+    this.jobs = new Jobs(serving, this);
   }
 
   public void register(Listener listener) {
@@ -59,8 +71,29 @@ public final class Sessions implements AutoCloseable {
     return shares;
   }
 
-  Owners owners() {
-    return owners;
+  Feeds feeds() {
+    return feeds;
+  }
+
+  Outbound outbound() {
+    return outbound;
+  }
+
+  Jobs jobs() {
+    return jobs;
+  }
+
+  /** The server's files, as far as the caller may use them. */
+  Endpoint open(Caller caller, Loop loop, ReadPace pace) {
+    Disk disk =
+        new Disk(
+            requireNonNull(serving.storage()), loop, serving.pool(), serving.network().allocator());
+    return new SiteFiles(
+        serving,
+        loop,
+        caller.rights(),
+        new LocalEndpoint(disk, pace, owners, caller.writer()),
+        new FedSink(loop, feeds, caller.id(), outbound::newDialling));
   }
 
   void remove(ServedSession session) {
@@ -116,8 +149,7 @@ public final class Sessions implements AutoCloseable {
     } catch (TokenException e) {
       throw new TransferException(TransferException.Code.UNAUTHENTICATED, Failures.describe(e));
     }
-    Storage storage = serving.storage();
-    if (storage == null) {
+    if (serving.storage() == null) {
       throw new TransferException(
           TransferException.Code.INCOMPATIBLE,
           "the server gives advice only; start it with a root to serve files");
@@ -128,7 +160,7 @@ public final class Sessions implements AutoCloseable {
           : new TransferException(
               TransferException.Code.UNREACHABLE, "the server is full; try again later");
     }
-    ServedSession session = new ServedSession(serving, this, storage, hello, grant, channel);
+    ServedSession session = new ServedSession(serving, this, hello, grant, channel);
     byId.put(hello.key().id(), session);
     session.start();
     return session;
@@ -147,6 +179,13 @@ public final class Sessions implements AutoCloseable {
       closed = true;
       byId.values().forEach(session -> ends.add(session.stop(stopping())));
     }
+    await(ends);
+    // Only now, so that their clients hear that the server stops, and not that they were cancelled.
+    await(jobs.close());
+    outbound.close();
+  }
+
+  private static void await(List<CompletableFuture<Void>> ends) {
     CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, CLOSE_SECONDS, SECONDS)
         .join();

@@ -2,8 +2,10 @@ package org.enablegrid.transfer.internal.stream;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.enablegrid.internal.train.Trains.Outcome;
 import org.enablegrid.transfer.internal.engine.Totals;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
@@ -49,7 +51,12 @@ public final class StreamTally {
       List<FileResult> failures,
       Optional<TransferException> error,
       Optional<Tuning> tuning)
-      implements TransferResult {}
+      implements TransferResult {
+    @Override
+    public Map<Location, String> bypassed() {
+      return Map.of();
+    }
+  }
 
   private final TransferListener listener;
   private final long startNanos = System.nanoTime();

@@ -75,6 +75,10 @@ final class ControlChannel {
     return System.nanoTime() - heardAtNanos;
   }
 
+  long unacknowledgedBytes() {
+    return unacknowledgedBytes;
+  }
+
   long receivedFrames() {
     return received;
   }

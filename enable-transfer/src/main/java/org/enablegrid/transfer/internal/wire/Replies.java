@@ -57,7 +57,7 @@ public class Replies implements Reply {
       case STORED -> to.stored(frame.number(), frame.flag());
       case LOST -> to.lost(frame.range());
       case ENDED -> to.ended(frame.choice(Choices.OUTCOMES));
-      default -> {}
+      default -> Reports.read(frame).ifPresent(to::reported);
     }
   }
 

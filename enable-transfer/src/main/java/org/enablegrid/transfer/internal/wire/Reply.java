@@ -76,6 +76,10 @@ public interface Reply extends Listing.Events, SourceFile.Events, SinkFile.Event
   @Override
   void failed(TransferException failure);
 
+  default void reported(Report report) {
+    throw unexpected();
+  }
+
   private static MalformedFrameException unexpected() {
     return new MalformedFrameException("a reply that does not fit its request");
   }

@@ -29,6 +29,11 @@ public record RequestWriter(Consumer<byte[]> frames) implements Requests {
   }
 
   @Override
+  public void openRelayed(int handle, FileInfo file) {
+    send(frame(OPEN_RELAYED, handle).info(file));
+  }
+
+  @Override
   public void read(int handle, Range range) {
     send(frame(READ, handle).range(range));
   }

@@ -28,6 +28,7 @@ public interface Requests {
   int DELETE = 42;
   int CREATE_DIRECTORIES = 43;
   int CHECKSUM = 44;
+  int OPEN_RELAYED = 49;
   int END_AT = 45;
 
   void list(int handle, List<FilePath> roots, int depth);
@@ -35,6 +36,8 @@ public interface Requests {
   void more(int handle, int entries);
 
   void openSource(int handle, FileInfo file);
+
+  void openRelayed(int handle, FileInfo file);
 
   void read(int handle, Range range);
 
@@ -69,6 +72,7 @@ public interface Requests {
         case LIST -> to.list(handle, frame.list(FrameReader::path), frame.smallNumber());
         case MORE -> to.more(handle, frame.smallNumber());
         case OPEN_SOURCE -> to.openSource(handle, frame.info());
+        case OPEN_RELAYED -> to.openRelayed(handle, frame.info());
         case READ -> to.read(handle, frame.range());
         case DIGEST -> to.digest(handle, frame.range());
         case OPEN_SINK ->

@@ -104,6 +104,11 @@ public final class Session {
     return control.unheardNanos();
   }
 
+  /** The frames sent that the peer has yet to acknowledge. */
+  public long backlogBytes() {
+    return control.unacknowledgedBytes();
+  }
+
   public void disconnect() {
     control.disconnect();
   }

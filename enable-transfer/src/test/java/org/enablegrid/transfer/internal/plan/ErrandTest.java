@@ -21,7 +21,7 @@ class ErrandTest {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Network network = new Network("test", false)) {
       Workshop workshop =
-          new Workshop(network, new DiskPool(threads, network::loops), null, Map.of());
+          new Workshop(network, new DiskPool(threads, network::loops), null, Map.of(), null);
       for (int round = 0; round < 20; round++) {
         Errand errand = new Errand(workshop, Location.of(directory));
         errand.cancel();

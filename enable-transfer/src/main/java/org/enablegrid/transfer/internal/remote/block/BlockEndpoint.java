@@ -61,7 +61,7 @@ public final class BlockEndpoint implements Endpoint {
         dialling, loop, site, HostPort.parse(host, HostPort.DEFAULT_PORT), purpose);
   }
 
-  private ClientSession session() {
+  ClientSession session() {
     if (current.hasEnded()) {
       current = newSession();
     }
@@ -75,7 +75,13 @@ public final class BlockEndpoint implements Endpoint {
 
   @Override
   public SourceFile read(FileInfo file, SourceFile.Events events) {
-    return new RemoteSourceFile(session(), file, events);
+    return new RemoteSourceFile(session(), events, (requests, id) -> requests.openSource(id, file));
+  }
+
+  @Override
+  public SourceFile readArriving(FileInfo file, SourceFile.Events events) {
+    return new RemoteSourceFile(
+        session(), events, (requests, id) -> requests.openRelayed(id, file));
   }
 
   @Override

@@ -205,6 +205,6 @@ final class ClientSession implements Session.Events, Tuner.Events {
     if (seen.isEmpty()) {
       return CompletableFuture.completedFuture(null);
     }
-    return CompletableFuture.runAsync(() -> dialling.enable.report(seen.get()), dialling.blocking);
+    return CompletableFuture.runAsync(() -> dialling.paths.report(seen.get()), dialling.blocking);
   }
 }

@@ -50,7 +50,7 @@ final class DialFailures {
   }
 
   /** The native transport puts the system call before the reason, and Netty the address after. */
-  private static String reason(Throwable cause) {
+  static String reason(Throwable cause) {
     if (cause instanceof UnknownHostException) {
       return "the name is unknown";
     }

@@ -127,7 +127,7 @@ final class Dialler {
           Optional<Advice> advice =
               purpose.flow() == Terms.Flow.NONE
                   ? Optional.empty()
-                  : dialling.enable.known(
+                  : dialling.paths.known(
                       local.getAddress(), remote.getAddress(), purpose.direction());
           Terms terms =
               purpose.terms(

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
-import org.enablegrid.Enable;
 import org.enablegrid.internal.net.ClientTls;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
@@ -31,9 +30,9 @@ public final class Dialling implements AutoCloseable {
 
   final Network network;
   final DiskPool blocking;
-  final Enable enable;
+  final PathMemory paths;
   final Supplier<KernelLimits> kernel;
-  final Shares shares = Shares.ofClient();
+  final Shares shares;
 
   private final @Nullable SSLContext trust;
   private final Map<String, Credential> bySite = new HashMap<>();
@@ -47,12 +46,14 @@ public final class Dialling implements AutoCloseable {
   public Dialling(
       Network network,
       DiskPool blocking,
-      Enable enable,
+      PathMemory paths,
       Supplier<KernelLimits> kernel,
-      @Nullable SSLContext trust) {
+      @Nullable SSLContext trust,
+      Shares shares) {
+    this.shares = shares;
     this.network = network;
     this.blocking = blocking;
-    this.enable = enable;
+    this.paths = paths;
     this.kernel = kernel;
     this.trust = trust;
   }

@@ -31,10 +31,13 @@ public final class PathRecord {
 
   /** The terms of a session on a path of which this is known. */
   public static Terms advised(Terms terms, Advice advice) {
-    long bytesPerSecond =
-        (long) (advice.bottleneckBitsPerSecond().orElse(0) / LINK_BITS_PER_PAYLOAD_BYTE);
+    long bytesPerSecond = payloadBytesPerSecond(advice.bottleneckBitsPerSecond().orElse(0));
     return terms.startingWith(
         FirstStreams.forPath(terms.rttMicros(), bytesPerSecond, advice.streams()), bytesPerSecond);
+  }
+
+  static long payloadBytesPerSecond(long linkBitsPerSecond) {
+    return (long) (linkBitsPerSecond / LINK_BITS_PER_PAYLOAD_BYTE);
   }
 
   /** Returns whether the report differs from the last in what people are shown. */

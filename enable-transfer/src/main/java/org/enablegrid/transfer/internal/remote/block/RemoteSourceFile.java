@@ -1,19 +1,21 @@
 package org.enablegrid.transfer.internal.remote.block;
 
+import java.util.function.BiConsumer;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.local.CheckedSourceFile;
-import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.internal.wire.Requests;
 
 /** A file read at a site, which sends again by itself the blocks that are lost on the way. */
 final class RemoteSourceFile extends RemoteHandle implements SourceFile {
   private final SourceFile.Events events;
 
-  RemoteSourceFile(ClientSession owner, FileInfo file, SourceFile.Events events) {
+  RemoteSourceFile(
+      ClientSession owner, SourceFile.Events events, BiConsumer<Requests, Integer> open) {
     super(owner, events::failed);
     this.events = events;
-    owner.requests().openSource(id, file);
+    open.accept(owner.requests(), id);
   }
 
   @Override

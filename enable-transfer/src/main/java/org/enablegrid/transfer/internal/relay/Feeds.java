@@ -1,0 +1,56 @@
+package org.enablegrid.transfer.internal.relay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.enablegrid.transfer.internal.wire.Feeding;
+import org.jspecify.annotations.Nullable;
+
+/** What a server has been told of where each replication's files are to be fetched. Thread-safe. */
+public final class Feeds {
+  private static final class Feed {
+    final List<Consumer<Feeding>> users = new ArrayList<>();
+    @Nullable Feeding latest;
+  }
+
+  private final Map<String, Feed> byTransfer = new ConcurrentHashMap<>();
+
+  /** Keeps a transfer's feed, until the returned task is run. */
+  public Runnable lease(String transfer) {
+    return follow(transfer, feeding -> {});
+  }
+
+  /** For a feed that the caller has leased. */
+  public synchronized void update(String transfer, Feeding feeding) {
+    Feed feed = requireNonNull(byTransfer.get(transfer));
+    feed.latest = feeding;
+    feed.users.forEach(user -> user.accept(feeding));
+  }
+
+  boolean has(String transfer) {
+    return byTransfer.containsKey(transfer);
+  }
+
+  synchronized Optional<Feeding> latest(String transfer) {
+    return Optional.ofNullable(byTransfer.get(transfer)).map(feed -> feed.latest);
+  }
+
+  /** As {@link #lease}, and passes on each update, on any thread. */
+  synchronized Runnable follow(String transfer, Consumer<Feeding> user) {
+    Feed feed = byTransfer.computeIfAbsent(transfer, key -> new Feed());
+    feed.users.add(user);
+    return () -> {
+      synchronized (this) {
+        feed.users.remove(user);
+        if (feed.users.isEmpty()) {
+          byTransfer.remove(transfer, feed);
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,106 @@
+package org.enablegrid.transfer.internal.remote.block;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.enablegrid.internal.net.Grant;
+import org.enablegrid.transfer.internal.wire.Feeding;
+import org.enablegrid.transfer.internal.wire.MalformedFrameException;
+import org.enablegrid.transfer.internal.wire.OrderWriter;
+import org.enablegrid.transfer.internal.wire.Orders;
+import org.enablegrid.transfer.internal.wire.Report;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Site;
+import org.enablegrid.transfer.model.TransferException;
+
+/**
+ * Gives {@link Orders} to a site, and takes its reports. Lives on the loop, and completes futures
+ * there.
+ */
+public final class SiteControl {
+  private final BlockEndpoint endpoint;
+
+  public SiteControl(BlockEndpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
+    return endpoint.stat(path);
+  }
+
+  /** A token for another site to use, which allows no more than these scopes and our own token. */
+  public CompletableFuture<String> grant(List<Grant.Scope> scopes, boolean dialOut) {
+    return ask(String.class, (orders, id) -> orders.grant(id, scopes, dialOut));
+  }
+
+  /** Whether the site can connect to another. The other's token stays here. */
+  public CompletableFuture<Report.Reach> survey(Site other) {
+    return ask(
+        Report.Reach.class,
+        (orders, id) -> orders.survey(id, Site.of(other.name(), other.hosts(), () -> ""), false));
+  }
+
+  /** Likewise, and measures the path from there unless it is known. */
+  public CompletableFuture<Report.Reach> measure(Site granted) {
+    return ask(Report.Reach.class, (orders, id) -> orders.survey(id, granted, true));
+  }
+
+  public CompletableFuture<?> feed(Feeding feeding) {
+    return ask(String.class, (orders, id) -> orders.feed(id, feeding));
+  }
+
+  /**
+   * Has the site run a transfer, and returns what cancels it.
+   *
+   * @param lost hears that the order was refused, or that its reports have stopped coming
+   */
+  public Runnable order(byte[] order, Consumer<Report> reports, Consumer<TransferException> lost) {
+    RemoteHandle handle =
+        new RemoteHandle(endpoint.session(), lost) {
+          @Override
+          public void reported(Report report) {
+            if (report instanceof Report.Finished) {
+              finish();
+            }
+            reports.accept(report);
+          }
+        };
+    Orders orders = ordersOf(handle);
+    orders.orderPart(handle.id, order);
+    orders.order(handle.id);
+    return () -> orders.cancel(handle.id);
+  }
+
+  private <T> CompletableFuture<T> ask(Class<T> type, BiConsumer<Orders, Integer> order) {
+    CompletableFuture<T> answer = new CompletableFuture<>();
+    RemoteHandle handle =
+        new RemoteHandle(endpoint.session(), answer::completeExceptionally) {
+          @Override
+          public void answered(Optional<FileInfo> info, String text) {
+            take(text);
+          }
+
+          @Override
+          public void reported(Report report) {
+            take(report);
+          }
+
+          private void take(Object value) {
+            if (!type.isInstance(value)) {
+              throw new MalformedFrameException("a reply that does not fit its request");
+            }
+            finish();
+            answer.complete(type.cast(value));
+          }
+        };
+    order.accept(ordersOf(handle), handle.id);
+    return answer;
+  }
+
+  private static Orders ordersOf(RemoteHandle handle) {
+    return new OrderWriter(handle.owner.session()::send);
+  }
+}

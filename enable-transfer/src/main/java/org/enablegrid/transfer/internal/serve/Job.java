@@ -1,0 +1,148 @@
+package org.enablegrid.transfer.internal.serve;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.enablegrid.transfer.internal.plan.RunningTransfer;
+import org.enablegrid.transfer.internal.plan.Workshop;
+import org.enablegrid.transfer.internal.wire.Order;
+import org.enablegrid.transfer.internal.wire.Report;
+import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.Progress;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferListener;
+import org.enablegrid.transfer.model.TransferResult;
+import org.enablegrid.transfer.model.Tuning;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A transfer that a server runs for a client, with or without that client listening. Thread-safe.
+ */
+final class Job implements TransferListener {
+  private static final int KEPT_FAILURES = 1000;
+  private static final Logger LOG = LoggerFactory.getLogger(Job.class);
+
+  private final Order order;
+  private final Caller caller;
+  private final RunningTransfer transfer;
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  /** What a client that comes later must still hear. */
+  private final List<Report> failures = new ArrayList<>();
+
+  private @Nullable Report tuned;
+  private @Nullable Follower follower;
+  private boolean finished;
+
+  /**
+   * @throws IllegalArgumentException if no transfer can come of the order
+   */
+  Job(Order order, Caller caller, Workshop workshop) {
+    this.order = order;
+    this.caller = caller;
+    this.transfer = new RunningTransfer(workshop, order.request(), this);
+  }
+
+  void start() {
+    transfer.start();
+    transfer.result().thenAccept(this::finish);
+  }
+
+  /** Completes when the transfer has let go of its files. */
+  CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  /**
+   * Takes a new follower, unless the transfer must start again for it: to do something else, or
+   * because it wants every file's digest and has missed some.
+   *
+   * @throws TransferException if another client is still following
+   */
+  synchronized boolean attach(Order asked, Follower next) throws TransferException {
+    Follower last = follower;
+    if (last != null) {
+      if (!finished && last.isListening() && !last.caller().id().equals(next.caller().id())) {
+        throw new TransferException(
+            TransferException.Code.BUSY,
+            "this copy is already running, for "
+                + last.caller().description()
+                + "; wait for that to end");
+      }
+      last.displace();
+      if (finished || asked.request().digests() || !asked.asksTheSameAs(order)) {
+        return false;
+      }
+    }
+    follower = next;
+    next.follow(transfer);
+    failures.forEach(next::tell);
+    Optional.ofNullable(tuned).ifPresent(next::tell);
+    return true;
+  }
+
+  CompletableFuture<Void> cancel() {
+    transfer.cancel();
+    return ended;
+  }
+
+  @Override
+  public void progressed(Progress progress) {
+    tell(new Report.Progressed(progress));
+  }
+
+  @Override
+  public synchronized void fileEnded(FileResult result) {
+    Report report = Report.FileEnded.of(result);
+    if (result.failure().isPresent() && failures.size() < KEPT_FAILURES) {
+      failures.add(report);
+    }
+    tell(report);
+  }
+
+  @Override
+  public void retrying(TransferException cause, Duration delay) {
+    tell(new Report.Retrying(cause, delay));
+  }
+
+  @Override
+  public synchronized void tuned(Tuning tuning) {
+    tuned = new Report.Tuned(tuning);
+    tell(tuned);
+  }
+
+  @Override
+  public void bypassed(Location location, String reason) {
+    tell(new Report.Bypassed(location, reason));
+  }
+
+  private synchronized void tell(Report report) {
+    if (follower != null) {
+      follower.tell(report);
+    }
+  }
+
+  private void finish(TransferResult result) {
+    synchronized (this) {
+      finished = true;
+      tell(new Report.Finished(result.error()));
+    }
+    Progress totals = result.totals();
+    LOG.info(
+        "{} with the token of {}: ordered a copy to {}; {} files copied and {} failed, {} bytes in {} ms{}",
+        caller.address().getHostAddress(),
+        caller.rights().label(),
+        order.request().destination(),
+        totals.filesCopied(),
+        totals.filesFailed(),
+        totals.bytesMoved(),
+        totals.elapsed().toMillis(),
+        result.error().map(why -> "; " + why.getMessage()).orElse(""));
+    ended.complete(null);
+  }
+}

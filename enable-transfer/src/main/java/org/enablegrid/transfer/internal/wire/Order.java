@@ -1,0 +1,55 @@
+package org.enablegrid.transfer.internal.wire;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import org.enablegrid.transfer.model.Site;
+import org.enablegrid.transfer.model.TransferRequest;
+
+/**
+ * A transfer for a server to run.
+ *
+ * @param home what the request calls the server's own site
+ * @param peers the request's other sites, each with a grant for a token
+ */
+public record Order(String home, List<Site> peers, TransferRequest request) {
+  private static final int ID_BYTES = 16;
+
+  /**
+   * The same for every request that copies these sources there, so that a rerun finds its transfer.
+   */
+  public static String idOf(TransferRequest request) {
+    try {
+      byte[] ends = RequestFields.writeEnds(new FrameWriter(Orders.ORDER), request).toFrame();
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(ends), 0, ID_BYTES);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java has SHA-256", e);
+    }
+  }
+
+  /** Whether both ask for the same, whatever their grants. */
+  public boolean asksTheSameAs(Order other) {
+    return Arrays.equals(withoutPeers().toBytes(), other.withoutPeers().toBytes());
+  }
+
+  private Order withoutPeers() {
+    return new Order(home, List.of(), request);
+  }
+
+  public byte[] toBytes() {
+    FrameWriter frame = new FrameWriter(Orders.ORDER).text(home).list(peers, OrderFields::site);
+    byte[] bytes = RequestFields.write(frame, request).toFrame();
+    return Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length);
+  }
+
+  /**
+   * @throws IllegalArgumentException if the request is one that the API would refuse
+   */
+  public static Order parse(byte[] bytes) {
+    FrameReader frame = new FrameReader(bytes);
+    return new Order(frame.text(), frame.list(OrderFields::site), RequestFields.read(frame));
+  }
+}

@@ -1,0 +1,73 @@
+package org.enablegrid.transfer.internal.serve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import org.enablegrid.model.Subnet;
+import org.enablegrid.transfer.model.Site;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Nothing here connects, and names are looked up in a table. */
+class DialPolicyTest {
+  private static final String REMOTE_CALLER = "198.51.100.7";
+
+  @ParameterizedTest
+  @CsvSource({
+    "192.0.2.1, 198.51.100.7, , true",
+    "169.254.169.254, 127.0.0.1, , false",
+    "::ffff:169.254.169.254, 198.51.100.7, , false",
+    "fe80::1, 198.51.100.7, , false",
+    "127.0.0.1, 198.51.100.7, , false",
+    "::1, 198.51.100.7, , false",
+    "127.0.0.1, 127.0.0.1, , true",
+    "0.0.0.0, 127.0.0.1, , false",
+    "224.0.0.1, 127.0.0.1, , false",
+    "192.0.2.1, 198.51.100.7, 192.0.2.0/24, true",
+    "203.0.113.1, 198.51.100.7, 192.0.2.0/24, false",
+    "127.0.0.1, 198.51.100.7, 127.0.0.0/8, true",
+    "169.254.169.254, 198.51.100.7, 0.0.0.0/0, false"
+  })
+  void anAddressIsJudgedByItsKindTheCallerAndTheOperatorsNetworks(
+      String address, String caller, String network, boolean allowed) {
+    DialPolicy policy =
+        new DialPolicy(
+            network == null ? List.of() : List.of(Subnet.parse(network)), name -> numeric(address));
+
+    Throwable refusal =
+        catchThrowable(() -> policy.vet(Site.of("peer", "peer.example", ""), numeric(caller)[0]));
+
+    assertThat(refusal == null).isEqualTo(allowed);
+  }
+
+  @Test
+  void onlyTheAllowedAddressesAreKeptAndNoNameIsLeftToLookUpAgain() throws IOException {
+    DialPolicy policy =
+        new DialPolicy(
+            List.of(),
+            name ->
+                name.equals("mixed.example")
+                    ? numeric("169.254.0.1", "192.0.2.1")
+                    : numeric("127.0.0.1"));
+
+    Site vetted =
+        policy.vet(
+            Site.of("peer", List.of("local.example", "mixed.example:99"), () -> ""),
+            numeric(REMOTE_CALLER)[0]);
+
+    assertThat(vetted.hosts()).containsExactly("192.0.2.1:99");
+  }
+
+  private static InetAddress[] numeric(String... addresses) throws UnknownHostException {
+    InetAddress[] parsed = new InetAddress[addresses.length];
+    for (int i = 0; i < parsed.length; i++) {
+      parsed[i] = InetAddress.getByName(addresses[i]);
+    }
+    return parsed;
+  }
+}
