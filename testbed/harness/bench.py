@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.bench_costs import memory, start
 from harness.bench_ranges import ranges
+from harness.bench_sync import sync
 from harness.bench_tuning import cache, crowd, neighbour, paper, step
 from harness.cases import CASES, HOSTS
 from harness.chart import draw, read_rows
@@ -59,6 +60,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     cache: {"seconds": 6, "runs": 3, "rate": 500, "rtt": 100, "host": "stock"},
     memory: {"megabytes": 2000, "files": 1_000_000},
     crowd: {"clients": 40, "settle": 5, "seconds": 10, "rate": 200, "rtt": 50},
+    sync: {"files": 100_000, "runs": 5, "rate": 1000, "rtt": 80},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
     ranges: {
         "ranges": 1000,

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param values by each option's long name; empty text for a flag
  */
 record Arguments(Map<String, String> values, List<String> operands) {
+  /** Joins the values of an option that repeats. No argument can hold it. */
+  static final String SEPARATOR = "\0";
+
   /**
    * Parses the words after a command's title.
    *
@@ -37,8 +40,8 @@ record Arguments(Map<String, String> values, List<String> operands) {
   }
 
   /**
-   * Reads a line of whole, known options, each given once. Loading picocli takes longer than
-   * copying a small file, so it gets only the other lines, for which this returns null.
+   * Reads a line of whole, known options, each given once unless it repeats. Loading picocli takes
+   * longer than copying a small file, so it gets only the other lines, for which this returns null.
    */
   static @Nullable Arguments parsePlain(Syntax syntax, List<String> words) {
     Map<String, String> values = new HashMap<>();
@@ -66,9 +69,10 @@ record Arguments(Map<String, String> values, List<String> operands) {
         value = words.get(next++);
       }
       boolean plain = option.isFlag() ? equals < 0 : !value.isEmpty() && !value.startsWith("-");
-      if (!plain || values.put(option.name(), value) != null) {
+      if (!plain || (values.containsKey(option.name()) && !option.repeats())) {
         return null;
       }
+      values.merge(option.name(), value, (earlier, later) -> earlier + SEPARATOR + later);
     }
     return new Arguments(values, operands);
   }

@@ -13,6 +13,8 @@ enum Commands {
   SITE_LIST("site list", "List the sites."),
   SITE_REMOVE("site remove", "Forget a site and its token."),
   CP("cp", "Copy files and trees, tuned, verified and resumable."),
+  SYNC("sync", "Make a directory's contents equal another's, moving only what differs."),
+  CHECK("check", "Compare files and trees by checksum, moving no data."),
   LS("ls", "List a directory."),
   RM("rm", "Remove files and trees."),
   MKDIR("mkdir", "Make directories, with their parents."),
@@ -39,6 +41,8 @@ enum Commands {
       case SITE_LIST -> new SiteListCommand();
       case SITE_REMOVE -> new SiteRemoveCommand();
       case CP -> new CopyCommand();
+      case SYNC -> new SyncCommand();
+      case CHECK -> new CheckCommand();
       case LS -> new ListCommand();
       case RM -> new RemoveCommand();
       case MKDIR -> new MkdirCommand();

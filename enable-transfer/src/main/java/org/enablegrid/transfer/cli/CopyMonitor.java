@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.enablegrid.transfer.TransferClient;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
@@ -13,6 +14,7 @@ import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferListener;
 import org.enablegrid.transfer.model.TransferRequest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one transfer and shows it. The listener only queues what is to be said, and the calling
@@ -22,13 +24,14 @@ final class CopyMonitor implements TransferListener {
   private static final long REDRAW_MILLIS = 200;
   private static final int MAX_SPECIAL_FILES_KEPT = 1000;
 
-  /** Queued after the last warning. */
-  private static final String END = "";
+  /** Queued last. */
+  private static final Runnable END = () -> {};
 
   private final Context context;
   private final boolean quiet;
-  private final BlockingQueue<String> warnings = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Runnable> toShow = new LinkedBlockingQueue<>();
   private final List<Location> specialFiles = new ArrayList<>();
+  private @Nullable Consumer<FileResult> observer;
   private long upToDate;
   private long kept;
   private long special;
@@ -36,6 +39,11 @@ final class CopyMonitor implements TransferListener {
   CopyMonitor(Context context, boolean quiet) {
     this.context = context;
     this.quiet = quiet;
+  }
+
+  /** Has each result passed on, on the thread that calls {@link #run}. */
+  void tell(Consumer<FileResult> observer) {
+    this.observer = observer;
   }
 
   CopyReport run(TransferClient client, TransferRequest request) throws InterruptedException {
@@ -46,17 +54,21 @@ final class CopyMonitor implements TransferListener {
       throw UsageException.of(e);
     }
     context.interruption().onRequest(transfer::cancel);
-    transfer.result().whenComplete((result, failure) -> warnings.add(END));
+    transfer.result().whenComplete((result, failure) -> toShow.add(END));
     Console console = context.console();
     ProgressBar bar = console.isTerminal() && !quiet ? new ProgressBar() : null;
-    while (true) {
-      String warning = warnings.poll(REDRAW_MILLIS, TimeUnit.MILLISECONDS);
-      if (END.equals(warning)) {
-        break;
-      } else if (warning != null) {
-        console.warn(warning);
+    long drawnAtMillis = 0;
+    for (Runnable next = null; !END.equals(next); ) {
+      next = toShow.poll(REDRAW_MILLIS, TimeUnit.MILLISECONDS);
+      if (next != null) {
+        next.run();
       }
-      if (bar != null && warnings.isEmpty()) {
+      long nowMillis = System.nanoTime() / 1_000_000;
+      if (bar != null
+          && !END.equals(next)
+          && Math.abs(nowMillis - drawnAtMillis) >= REDRAW_MILLIS) {
+        drawnAtMillis = nowMillis;
+        console.flush();
         console.status(bar.render(transfer.progress()));
       }
     }
@@ -66,6 +78,10 @@ final class CopyMonitor implements TransferListener {
 
   @Override
   public void fileEnded(FileResult file) {
+    Consumer<FileResult> told = observer;
+    if (told != null) {
+      toShow.add(() -> told.accept(file));
+    }
     switch (file.outcome()) {
       case COPIED, DELETED, MISSING, DIFFERENT, EXTRA -> {}
       case UP_TO_DATE -> upToDate++;
@@ -74,16 +90,20 @@ final class CopyMonitor implements TransferListener {
         if (special++ < MAX_SPECIAL_FILES_KEPT) {
           specialFiles.add(file.source());
         }
-        warnings.add(file.source() + ": skipped, because it is a FIFO, socket or device");
+        warn(file.source() + ": skipped, because it is a FIFO, socket or device");
       }
-      case FAILED -> warnings.add(Failures.about(file.source(), file.failure().orElseThrow()));
+      case FAILED -> warn(Failures.about(file.source(), file.failure().orElseThrow()));
     }
+  }
+
+  private void warn(String clause) {
+    toShow.add(() -> context.console().warn(clause));
   }
 
   @Override
   public void retrying(TransferException cause, Duration delay) {
     if (!quiet) {
-      warnings.add(cause.getMessage() + " (trying again in " + Format.duration(delay) + ")");
+      warn(cause.getMessage() + " (trying again in " + Format.duration(delay) + ")");
     }
   }
 }

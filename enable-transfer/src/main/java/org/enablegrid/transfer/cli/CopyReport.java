@@ -35,6 +35,11 @@ record CopyReport(
 
   /** One line: what moved and how fast, what did not, and how the path was driven and why. */
   String summary() {
+    return summary("");
+  }
+
+  /** As {@link #summary()}, with further counts among its own. */
+  String summary(String counts) {
     Progress totals = result.totals();
     long copied = totals.filesCopied();
     StringBuilder line = new StringBuilder();
@@ -53,6 +58,7 @@ record CopyReport(
     } else {
       line.append(totals.filesFound() == 0 ? "No files to copy" : "Copied no files");
     }
+    line.append(counts);
     appendCount(line, kept, "existing kept");
     appendCount(line, special, "special skipped");
     appendCount(line, totals.filesFailed(), "failed");
@@ -101,7 +107,7 @@ record CopyReport(
     return result.totals().bytesMoved() * 1e9 / Math.max(1, result.totals().elapsed().toNanos());
   }
 
-  private static void appendCount(StringBuilder line, long count, String what) {
+  static void appendCount(StringBuilder line, long count, String what) {
     if (count > 0) {
       line.append(", " + count + " " + what);
     }

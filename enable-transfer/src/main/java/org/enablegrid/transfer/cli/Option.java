@@ -21,6 +21,11 @@ record Option(List<String> names, String label, String description) {
     return new Option(List.of(name), label, description);
   }
 
+  /** An option that may be given several times. */
+  static Option repeated(String name, String label, String description) {
+    return value(name, label + "...", description);
+  }
+
   /** The same option, with one more name. */
   Option or(String alias) {
     List<String> all = new ArrayList<>(names);
@@ -30,6 +35,10 @@ record Option(List<String> names, String label, String description) {
 
   String name() {
     return names.get(0);
+  }
+
+  boolean repeats() {
+    return label.endsWith("...");
   }
 
   boolean isFlag() {

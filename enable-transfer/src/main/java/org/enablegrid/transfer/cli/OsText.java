@@ -61,6 +61,11 @@ final class OsText {
     return path;
   }
 
+  /** The path's exact text; {@code .} for the root. */
+  static String of(FilePath path) {
+    return path.isRoot() ? "." : decode(path.toBytes());
+  }
+
   /** The location's exact text: its {@code toString()} with the escapes undone. */
   static String of(Location location) {
     byte[] shown = location.toString().getBytes(UTF_8);

@@ -26,7 +26,10 @@ final class Picocli {
     }
     Map<String, String> values = new HashMap<>();
     for (Option option : syntax.options()) {
-      if (parsed.hasMatchedOption(option.name())) {
+      if (parsed.hasMatchedOption(option.name()) && option.repeats()) {
+        String[] all = parsed.matchedOptionValue(option.name(), new String[0]);
+        values.put(option.name(), String.join(Arguments.SEPARATOR, all));
+      } else if (parsed.hasMatchedOption(option.name())) {
         values.put(
             option.name(), option.isFlag() ? "" : parsed.matchedOptionValue(option.name(), ""));
       }
@@ -58,7 +61,9 @@ final class Picocli {
       OptionSpec.Builder builder =
           OptionSpec.builder(option.names().toArray(new String[0]))
               .description(option.description().replace("%", "%%"));
-      if (!option.isFlag()) {
+      if (option.repeats()) {
+        builder.type(String[].class).arity("1").paramLabel(option.label().replace("...", ""));
+      } else if (!option.isFlag()) {
         builder.type(String.class).paramLabel(option.label());
       }
       spec.addOption(builder.build());

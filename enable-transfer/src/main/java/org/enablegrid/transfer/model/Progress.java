@@ -19,7 +19,7 @@ public interface Progress {
 
   long filesFailed();
 
-  /** Files and directories deleted at the destination. They are not among those found. */
+  /** Files and empty directories deleted at the destination. They are not among those found. */
   long filesDeleted();
 
   /** In a check or dry run, those that are missing, different or extra. */

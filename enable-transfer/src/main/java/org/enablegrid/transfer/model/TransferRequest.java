@@ -370,6 +370,10 @@ public final class TransferRequest {
     require(
         !removeSource || !(paired || selection.followLinks()),
         "sources cannot be removed through links or a manifest, where one may be another's copy");
+    require(
+        !removeSource || sources.size() == 1 || sources.stream().noneMatch(Location::isContents),
+        "one source's files could replace the copies of another's; remove from one dir/. at a time");
+    require(!removeSource || operation != Operation.CHECK, "a check removes nothing");
     return this;
   }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.enablegrid.transfer.model.FileResult;
@@ -31,6 +33,15 @@ public final class Recorder implements TransferListener {
   @Override
   public void retrying(TransferException cause, Duration delay) {
     retryDelays.add(delay);
+  }
+
+  /** Each file's outcome, by its path. */
+  public Map<String, FileResult.Outcome> outcomes() {
+    Map<String, FileResult.Outcome> outcomes = new TreeMap<>();
+    for (FileResult file : files) {
+      assertThat(outcomes.put(file.path().toString(), file.outcome())).as("%s", file).isNull();
+    }
+    return outcomes;
   }
 
   public void assertProgressOnlyRoseToItsTotal() {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -22,6 +23,30 @@ public final class Trees {
     new SplittableRandom(sizeBytes + file.getFileName().hashCode()).nextBytes(bytes);
     Files.createDirectories(file.getParent());
     return Files.write(file, bytes);
+  }
+
+  /** Makes files that each hold their own path. A path that ends in a slash is a directory. */
+  public static void make(Path top, String... paths) throws IOException {
+    for (String path : paths) {
+      Path entry = top.resolve(path);
+      Files.createDirectories(path.endsWith("/") ? entry : entry.getParent());
+      if (!path.endsWith("/")) {
+        Files.writeString(entry, path);
+      }
+    }
+  }
+
+  /** Changes a file's content, but neither its size nor its time. */
+  public static void rot(Path file) throws IOException {
+    FileTime modified = Files.getLastModifiedTime(file);
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[0] ^= 1;
+    Files.setLastModifiedTime(Files.write(file, bytes), modified);
+  }
+
+  /** The paths of all that lies below a directory. */
+  public static List<String> paths(Path top) throws IOException {
+    return describe(top).keySet().stream().filter(path -> !path.isEmpty()).toList();
   }
 
   /** Every name below a directory, hidden ones too, with kind, mode, time and content. */

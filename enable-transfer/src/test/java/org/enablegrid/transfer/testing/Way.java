@@ -28,6 +28,11 @@ public enum Way {
     return this == UP ? TestSite.there("to/" + path) : site.here("to/" + path);
   }
 
+  /** Syncs {@link #from} to {@link #to}. */
+  public TransferRequest sync(TestSite site) {
+    return TransferRequest.sync(source(site, ""), destination(site, ""));
+  }
+
   public TransferRequest copy(TestSite site, String source, String destination) {
     return TransferRequest.copy(source(site, source), destination(site, destination));
   }

@@ -1,13 +1,17 @@
 package org.enablegrid.transfer.internal.engine;
 
+import java.time.Instant;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -22,15 +26,23 @@ public final class Coordinator {
   /** Entries under way. 16 KiB files then cover two round trips of 1 Gbit/s at a second each. */
   public static final int MAX_ACTIVE_ENTRIES = 16_384;
 
+  /** Begins the name of what {@link SourceRemoval} makes for a moment, which is never copied. */
+  static final String PROBE_PREFIX = ".egrid-probe-";
+
   private final Loop loop;
   private final TransferRequest request;
-  private final Iterator<Origin> origins;
+  private final List<Origin> requested;
+  private final Filter filter;
+  private final ExpectedFiles expected;
+  private final ChecksumTurns checksumTurns;
   private final Tally tally;
   private final Backoff backoff;
   private final Outages outages;
   private final Set<Job> active = new LinkedHashSet<>();
   private final CompletableFuture<Optional<TransferException>> done = new CompletableFuture<>();
+  private Iterator<Origin> origins = Collections.emptyIterator();
   private Target target;
+  private @Nullable Pruning pruning;
   private @Nullable Walk walk;
   private @Nullable Runnable onIdle;
 
@@ -38,8 +50,14 @@ public final class Coordinator {
       Loop loop, TransferRequest request, List<Origin> origins, Target target, Tally tally) {
     this.loop = loop;
     this.request = request;
-    this.origins = origins.iterator();
-    this.target = target;
+    this.requested = origins;
+    this.filter = new Filter(request.selection(), Instant.now());
+    this.expected = new ExpectedFiles(request.selection());
+    this.checksumTurns = new ChecksumTurns(loop);
+    this.target =
+        request.selection().pairs().isPresent()
+            ? new Target(target.sink(), target.location(), target.path(), true)
+            : target;
     this.tally = tally;
     this.backoff = new Backoff(request.retryFor());
     this.outages = new Outages(loop, backoff, tally, this::stop);
@@ -48,7 +66,7 @@ public final class Coordinator {
   /** Completes on the loop, with what stopped the transfer early, once every handle is closed. */
   public CompletableFuture<Optional<TransferException>> start() {
     if (target.knownDirectory() || target.location().localPath().isPresent()) {
-      walkNext();
+      begin();
     } else {
       inspectTarget();
     }
@@ -63,12 +81,36 @@ public final class Coordinator {
               found.filter(info -> info.kind() == FileInfo.Kind.DIRECTORY).isPresent();
           target = new Target(target.sink(), target.location(), target.path(), directory);
           backoff.answered();
-          walkNext();
+          begin();
         },
         failure -> retryOrStop(failure, this::inspectTarget));
   }
 
+  private void begin() {
+    if (done.isDone()) {
+      return;
+    }
+    List<Origin> selected;
+    try {
+      selected = SelectedOrigins.of(request, requested, loop, done::isDone);
+    } catch (IllegalArgumentException pathTooLong) {
+      stop(Failures.from(pathTooLong));
+      return;
+    }
+    origins = selected.iterator();
+    if (Pruning.isNeededBy(request)) {
+      Origin origin = selected.get(0);
+      Route top =
+          Route.of(request, origin.source(), origin.items().get(0), target, FilePath.ROOT, false);
+      pruning = new Pruning(this, top, this::walkNext);
+      pruning.start();
+    } else {
+      walkNext();
+    }
+  }
+
   void walkNext() {
+    pruning = null;
     walk = null;
     if (done.isDone()) {
       return;
@@ -78,6 +120,7 @@ public final class Coordinator {
       walk = next;
       outages.run(next::start);
     } else {
+      expected.failUnseen(filter, this::failedUncounted);
       tally.listed();
       whenIdle(() -> finish(Optional.empty()));
     }
@@ -92,6 +135,9 @@ public final class Coordinator {
   }
 
   void add(Job job) {
+    if (done.isDone()) {
+      return;
+    }
     active.add(job);
     if (job.parent != null) {
       job.parent.partBegan();
@@ -128,7 +174,7 @@ public final class Coordinator {
   }
 
   /** Whether every other file would meet this failure too. */
-  boolean concernsAll(TransferException failure) {
+  static boolean concernsAll(TransferException failure) {
     return switch (failure.code()) {
       case UNREACHABLE, UNAUTHENTICATED, INCOMPATIBLE, NO_SPACE, INTERNAL -> true;
       default -> false;
@@ -150,6 +196,10 @@ public final class Coordinator {
 
   private void finish(Optional<TransferException> error) {
     outages.close();
+    checksumTurns.close();
+    if (pruning != null) {
+      pruning.close();
+    }
     if (walk != null) {
       walk.close();
     }
@@ -157,6 +207,22 @@ public final class Coordinator {
     active.clear();
     unfinished.forEach(job -> job.closeHandles(false));
     done.complete(error);
+  }
+
+  boolean isStopped() {
+    return done.isDone();
+  }
+
+  Filter filter() {
+    return filter;
+  }
+
+  ExpectedFiles expected() {
+    return expected;
+  }
+
+  ChecksumTurns checksumTurns() {
+    return checksumTurns;
   }
 
   Loop loop() {

@@ -1,9 +1,13 @@
 package org.enablegrid.transfer.internal.engine;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
 import org.enablegrid.transfer.model.Location;
@@ -21,17 +25,71 @@ final class DirectoryJob extends Job {
   private boolean made;
   private boolean failed;
   private boolean unlisted;
+  private boolean started;
+  private boolean empty = true;
+  private final CompletableFuture<Boolean> existsAtTarget = new CompletableFuture<>();
+
+  /** In a dry run, how the destination differs. */
+  private FileResult.@Nullable Outcome difference;
+
+  private @Nullable CompletableFuture<Boolean> shared;
 
   DirectoryJob(Coordinator coordinator, Route route, @Nullable DirectoryJob parent, FileInfo info) {
     super(coordinator, route, parent);
     this.info = info;
   }
 
+  /** Puts it under way, after those above it. One that holds nothing selected never starts. */
+  void start() {
+    if (!started) {
+      started = true;
+      if (parent != null) {
+        parent.start();
+      }
+      coordinator.add(this);
+    }
+  }
+
+  boolean isStarted() {
+    return started;
+  }
+
   @Override
-  Placement placement() {
+  void attempt(FilePath targetPath) {
+    if (coordinator.request().dryRun()) {
+      previewTarget(this::previewed);
+    } else {
+      sinkFile = sink().write(placement(targetPath), this);
+    }
+  }
+
+  private void previewed(Optional<FileInfo> found) {
+    if (found.isEmpty()) {
+      difference = FileResult.Outcome.MISSING;
+    } else if (found.get().kind() != FileInfo.Kind.DIRECTORY) {
+      difference = FileResult.Outcome.DIFFERENT;
+    }
+    existsAtTarget.complete(difference == null);
+    made = true;
+    commitIfDone();
+  }
+
+  CompletableFuture<Boolean> existsAtTarget() {
+    return existsAtTarget;
+  }
+
+  /** Whether source and destination are one directory; asked once for all the files in it. */
+  CompletableFuture<Boolean> isShared(Supplier<CompletableFuture<Boolean>> probe) {
+    if (shared == null || shared.isCompletedExceptionally()) {
+      shared = probe.get();
+    }
+    return shared;
+  }
+
+  private Placement placement(FilePath targetPath) {
     TransferRequest request = coordinator.request();
     FileInfo placed =
-        info.withPath(route.targetPath()).withMode(request.directoryMode().orElse(info.mode()));
+        info.withPath(targetPath).withMode(request.directoryMode().orElse(info.mode()));
     boolean top = route.relative().isRoot();
     // The directory that takes the contents of another is the user's own, and stays as it is.
     boolean leaveAlone = top && route.nameInTarget().isRoot();
@@ -41,7 +99,7 @@ final class DirectoryJob extends Job {
         top ? claim(route.item().location()) : "");
   }
 
-  private static String claim(Location source) {
+  static String claim(Location source) {
     return source
         .localPath()
         .map(path -> Location.of(path.toAbsolutePath().normalize()))
@@ -62,6 +120,7 @@ final class DirectoryJob extends Job {
   }
 
   void partBegan() {
+    empty = false;
     unfinished++;
   }
 
@@ -78,15 +137,25 @@ final class DirectoryJob extends Job {
   }
 
   private void commitIfDone() {
-    if (!made || unfinished > 0 || sinkFile == null) {
+    if (!made || unfinished > 0) {
       return;
     }
-    if (unlisted) {
+    if (sinkFile == null) {
+      endPreview();
+    } else if (unlisted) {
       closeHandles(false);
       coordinator.ended(this);
     } else {
       sinkFile.commit(0);
     }
+  }
+
+  /** A missing directory that holds anything is named through that. */
+  private void endPreview() {
+    if (difference != null && (empty || difference == FileResult.Outcome.DIFFERENT)) {
+      coordinator.tally().ended(route.result(difference, 0, null), 0);
+    }
+    coordinator.ended(this);
   }
 
   @Override
@@ -96,19 +165,14 @@ final class DirectoryJob extends Job {
   }
 
   @Override
-  public void stored(long bytes, boolean kept) {}
-
-  @Override
-  public void lost(Range range) {}
-
-  @Override
   public void ended(FileResult.Outcome outcome) {
-    sinkFile = null;
-    coordinator.ended(this);
+    made = false;
+    super.ended(outcome);
   }
 
   @Override
   void failedHere(TransferException failure) {
+    existsAtTarget.completeExceptionally(failure);
     closeHandles(false);
     if (failure.code() == TransferException.Code.BUSY) {
       coordinator.stop(failure);

@@ -9,7 +9,9 @@ import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.IfExists;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,14 @@ final class FileJob extends Job implements SourceFile.Events {
   private int triesLeft = TRIES;
   private long storedBytes;
 
+  /** Present if the request asks for more than a plain copy. */
+  private @Nullable Comparison comparison;
+
+  private @Nullable SourceRemoval removal;
+
+  /** Whether an earlier try wrote the copy, which a later one then finds up to date. */
+  private boolean written;
+
   /** The most that any try has stored. Progress counts only what goes beyond it. */
   private long countedBytes;
 
@@ -36,11 +46,48 @@ final class FileJob extends Job implements SourceFile.Events {
   }
 
   @Override
-  Placement placement() {
+  void attempt(FilePath targetPath) {
     TransferRequest request = coordinator.request();
-    FileInfo placed =
-        info.withPath(route.targetPath()).withMode(request.fileMode().orElse(info.mode()));
-    return new Placement(placed, request.ifExists(), "");
+    if (removal != null) {
+      removal.start();
+      return;
+    }
+    Comparison look = Comparison.isNeededBy(request) ? new Comparison(this, info) : null;
+    comparison = look;
+    if (look != null && request.dryRun()) {
+      previewTarget(found -> look.against(found, this::compared, this::refuse));
+    } else if (look != null && look.isByContent()) {
+      lookAtTarget(found -> look.against(found, this::compared, this::refuse));
+    } else {
+      write(targetPath, request.ifExists());
+    }
+  }
+
+  private void compared(FileResult.Outcome verdict) {
+    TransferRequest request = coordinator.request();
+    IfExists ifExists = request.ifExists();
+    boolean different = verdict == FileResult.Outcome.DIFFERENT;
+    if (verdict == FileResult.Outcome.UP_TO_DATE && ifExists != IfExists.OVERWRITE) {
+      ended(verdict);
+    } else if (different && ifExists == IfExists.SKIP) {
+      ended(FileResult.Outcome.KEPT_EXISTING);
+    } else if (different && ifExists == IfExists.FAIL) {
+      refuse(
+          new TransferException(
+              TransferException.Code.ALREADY_EXISTS,
+              route.targetLocation()
+                  + " already exists and differs; remove it, or allow replacing it"));
+    } else if (request.dryRun()) {
+      ended(verdict == FileResult.Outcome.MISSING ? verdict : FileResult.Outcome.DIFFERENT);
+    } else {
+      write(route.targetPath(), different ? IfExists.OVERWRITE : ifExists);
+    }
+  }
+
+  private void write(FilePath targetPath, IfExists ifExists) {
+    int mode = coordinator.request().fileMode().orElse(info.mode());
+    sinkFile =
+        sink().write(new Placement(info.withPath(targetPath).withMode(mode), ifExists, ""), this);
   }
 
   @Override
@@ -86,14 +133,53 @@ final class FileJob extends Job implements SourceFile.Events {
   @Override
   public void ended(FileResult.Outcome outcome) {
     sinkFile = null;
-    end(outcome, null);
+    written |= outcome == FileResult.Outcome.COPIED;
+    FileResult.Outcome overall = written ? FileResult.Outcome.COPIED : outcome;
+    TransferRequest request = coordinator.request();
+    if (comparison == null || request.dryRun()) {
+      end(overall, null, false);
+      return;
+    }
+    closeHandles(true);
+    Comparison look = comparison;
+    Runnable next =
+        request.removeSource()
+            ? () -> removeSource(look, overall)
+            : () -> end(overall, null, false);
+    if (outcome == FileResult.Outcome.KEPT_EXISTING) {
+      next.run();
+    } else {
+      look.readCopy(request.digests() && !request.removeSource(), next);
+    }
   }
 
-  private void end(FileResult.Outcome outcome, @Nullable TransferException failure) {
+  private void removeSource(Comparison look, FileResult.Outcome outcome) {
+    removal =
+        new SourceRemoval(
+            this,
+            info,
+            look,
+            outcome,
+            () -> end(outcome, null, true),
+            failure -> end(failure == null ? outcome : FileResult.Outcome.FAILED, failure, false));
+    removal.start();
+  }
+
+  private void refuse(TransferException failure) {
+    end(FileResult.Outcome.FAILED, failure, false);
+  }
+
+  private void end(
+      FileResult.Outcome outcome, @Nullable TransferException failure, boolean sourceRemoved) {
     // A source that failed to read may be mended, and what came of it is still good.
     closeHandles(failure == null || failure.code() != TransferException.Code.STORAGE);
     tally.ended(
-        route.result(outcome, info.sizeBytes(), failure),
+        route.result(
+            outcome,
+            info.sizeBytes(),
+            failure,
+            comparison == null ? null : comparison.digest(),
+            sourceRemoved),
         Math.max(0, info.sizeBytes() - countedBytes));
     coordinator.ended(this);
   }
@@ -112,39 +198,40 @@ final class FileJob extends Job implements SourceFile.Events {
     boolean passing =
         failure.code() == TransferException.Code.SOURCE_CHANGED
             || failure.code() == TransferException.Code.CORRUPT;
-    if (passing && --triesLeft > 0) {
+    if (passing && removal == null && --triesLeft > 0) {
       closeHandles(true);
       coordinator.loop().after(SETTLE_NANOS, this::lookAgain);
     } else if (parent != null && parent.isAbandoned()) {
-      closeHandles(true);
-      tally.found(-1, countedBytes - info.sizeBytes());
-      coordinator.ended(this);
+      drop();
     } else {
-      end(FileResult.Outcome.FAILED, failure);
+      refuse(failure);
     }
+  }
+
+  /** Ends as if it had never been listed. */
+  private void drop() {
+    closeHandles(true);
+    tally.found(-1, countedBytes - info.sizeBytes());
+    coordinator.ended(this);
   }
 
   private void lookAgain() {
     if (coordinator.isActive(this)) {
-      coordinator
-          .loop()
-          .when(route.source().stat(route.sourcePath()), this::restart, this::notSeenAgain);
-    }
-  }
-
-  private void notSeenAgain(TransferException failure) {
-    if (coordinator.isActive(this)) {
-      failed(failure);
+      then(route.source().stat(route.sourcePath()), this::restart);
     }
   }
 
   private void restart(Optional<FileInfo> found) {
     FileInfo now = found.filter(file -> file.kind() == FileInfo.Kind.FILE).orElse(null);
     if (now == null) {
-      notSeenAgain(
+      failed(
           new TransferException(
               TransferException.Code.NOT_FOUND,
-              route.item().location().resolve(route.relative()) + " vanished while it was read"));
+              route.sourceLocation() + " vanished while it was read"));
+      return;
+    }
+    if (!coordinator.filter().isOldEnough(now)) {
+      drop();
       return;
     }
     tally.found(

@@ -6,11 +6,66 @@ import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferRequest;
 import org.jspecify.annotations.Nullable;
 
-/** Where one listed entry comes from and goes to. */
+/**
+ * Where one listed entry comes from and goes to.
+ *
+ * @param file whether the entry is known not to be a directory
+ */
 record Route(
-    Endpoint source, Origin.Item item, Target target, FilePath nameInTarget, FilePath relative) {
+    Endpoint source,
+    Origin.Item item,
+    Target target,
+    FilePath nameInTarget,
+    FilePath relative,
+    boolean file) {
+  static Route of(
+      TransferRequest request,
+      Endpoint source,
+      Origin.Item item,
+      Target target,
+      FilePath relative,
+      boolean file) {
+    boolean loneFile = file && relative.isRoot();
+    boolean merges =
+        request.operation() != TransferRequest.Operation.COPY && item.prefix().isRoot();
+    boolean named = loneFile ? target.knownDirectory() : !merges;
+    return new Route(source, item, target, named ? item.name() : FilePath.ROOT, relative, file);
+  }
+
+  /** The route of another path in the same tree. */
+  Route to(FilePath other) {
+    return new Route(source, item, target, nameInTarget, other, false);
+  }
+
+  /** The path as a selection names it. */
+  FilePath selected() {
+    try {
+      return item.selected(relative, !file);
+    } catch (IllegalArgumentException tooLong) {
+      return item.prefix();
+    }
+  }
+
+  Location sourceLocation() {
+    return below(item.location(), relative);
+  }
+
+  Location targetLocation() {
+    return below(below(target.location(), nameInTarget), relative);
+  }
+
+  /** An entry that failed for the length of its path is named by the location above it. */
+  private static Location below(Location base, FilePath path) {
+    try {
+      return base.resolve(path);
+    } catch (IllegalArgumentException tooLong) {
+      return base;
+    }
+  }
+
   FilePath sourcePath() {
     return item.path().resolve(relative);
   }
@@ -50,30 +105,17 @@ record Route(
       implements FileResult {
     @Override
     public FilePath path() {
-      try {
-        return route.item.prefix().resolve(route.relative);
-      } catch (IllegalArgumentException tooLong) {
-        return route.item.prefix();
-      }
+      return route.selected();
     }
 
     @Override
     public Location source() {
-      return below(route.item.location(), route.relative);
+      return route.sourceLocation();
     }
 
     @Override
     public Location destination() {
-      return below(below(route.target.location(), route.nameInTarget), route.relative);
-    }
-
-    /** An entry that failed for the length of its path is named by the location above it. */
-    private static Location below(Location base, FilePath path) {
-      try {
-        return base.resolve(path);
-      } catch (IllegalArgumentException tooLong) {
-        return base;
-      }
+      return route.targetLocation();
     }
 
     @Override

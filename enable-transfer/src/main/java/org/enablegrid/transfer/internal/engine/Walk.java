@@ -53,14 +53,9 @@ final class Walk implements ResumedListing.Events {
       return;
     }
     boolean directory = info.kind() == FileInfo.Kind.DIRECTORY;
-    Route route = route(root, info.path(), directory);
-    if (parent != null && parent.isAbandoned()) {
-      allowAnother();
-    } else if (info.kind() == FileInfo.Kind.SPECIAL) {
-      coordinator.tally().found(1, 0);
-      coordinator.tally().ended(route.result(FileResult.Outcome.SPECIAL, 0, null), 0);
-      allowAnother();
-    } else if (parent == null && directory && !coordinator.request().recursive()) {
+    Route route = route(root, info.path(), !directory);
+    coordinator.expected().seen(route);
+    if (parent == null && directory && !coordinator.request().recursive()) {
       refuse(route, " is a directory; copy it recursively (-r)");
     } else if (parent == null && !directory && route.item().location().isDirectory()) {
       String ending = route.item().location().isContents() ? "/." : "/";
@@ -68,10 +63,33 @@ final class Walk implements ResumedListing.Events {
     } else if (directory) {
       DirectoryJob job = new DirectoryJob(coordinator, route, parent, info);
       entered.push(job);
-      coordinator.add(job);
+      if (takes(route, parent, info) && !isProbe(info)) {
+        job.start();
+      }
+    } else if (!takes(route, parent, info)) {
+      allowAnother();
+    } else if (info.kind() == FileInfo.Kind.SPECIAL) {
+      coordinator.tally().found(1, 0);
+      coordinator.tally().ended(route.result(FileResult.Outcome.SPECIAL, 0, null), 0);
+      allowAnother();
     } else {
+      if (parent != null) {
+        parent.start();
+      }
       coordinator.add(new FileJob(coordinator, route, parent, info));
     }
+  }
+
+  private boolean takes(Route route, @Nullable DirectoryJob parent, FileInfo info) {
+    FilePath path = route.selected();
+    return (parent == null || !parent.isAbandoned())
+        && ((path.isRoot() && !route.file()) || coordinator.filter().takes(path, info));
+  }
+
+  /** It shows only where source and destination are one directory. */
+  private boolean isProbe(FileInfo directory) {
+    return coordinator.request().removeSource()
+        && directory.path().name().toString().startsWith(Coordinator.PROBE_PREFIX);
   }
 
   private void refuse(Route route, String problem) {
@@ -84,6 +102,11 @@ final class Walk implements ResumedListing.Events {
   @Override
   public void unreadable(int root, FilePath path, TransferException failure) {
     Route route = route(root, path, false);
+    coordinator.expected().unreadable(route);
+    if (coordinator.filter().excludesTree(route.selected())) {
+      allowAnother();
+      return;
+    }
     for (DirectoryJob directory : entered) {
       if (directory.route.item().equals(route.item()) && directory.route.relative().equals(path)) {
         directory.unlisted();
@@ -95,17 +118,21 @@ final class Walk implements ResumedListing.Events {
     allowAnother();
   }
 
-  private Route route(int root, FilePath relative, boolean directory) {
-    Origin.Item item = origin.items().get(root);
-    boolean inside = directory || !relative.isRoot() || target.knownDirectory();
-    return new Route(origin.source(), item, target, inside ? item.name() : FilePath.ROOT, relative);
+  private Route route(int root, FilePath relative, boolean file) {
+    return Route.of(
+        coordinator.request(), origin.source(), origin.items().get(root), target, relative, file);
   }
 
   /** Leaves the directories that do not hold this path, and returns the innermost that does. */
   private @Nullable DirectoryJob leaveFor(FilePath path) {
     while (!entered.isEmpty()
         && (path.isRoot() || !path.startsWith(entered.element().route.relative()))) {
-      entered.pop().partEnded();
+      DirectoryJob left = entered.pop();
+      if (left.isStarted()) {
+        left.partEnded();
+      } else {
+        allowAnother();
+      }
     }
     return entered.peek();
   }

@@ -10,23 +10,25 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.engine.Origin;
 import org.enablegrid.transfer.internal.engine.Target;
 import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.names.NativePaths;
 import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
 import org.enablegrid.transfer.internal.wire.Terms;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.Selection;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.enablegrid.transfer.model.Tuning;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoints of one copy, and where its locations lie in them. */
 final class CopyPlan {
-  /** So that the roots of one listing fit in a frame. */
-  private static final int MAX_ROOT_BYTES = 128 << 10;
 
   record Ready(List<Origin> origins, Target target) {}
 
@@ -81,6 +83,23 @@ final class CopyPlan {
                 + " would land on the same name; copy them to different directories");
       }
     }
+    if (request.sources().size() > 1 && byName.size() == request.sources().size()) {
+      request.selection().paths().ifPresent(paths -> checkNamed(paths, byName.keySet()));
+    }
+  }
+
+  private static void checkNamed(List<FilePath> paths, Set<FilePath> sourceNames) {
+    for (FilePath path : paths) {
+      FilePath first = path;
+      while (!first.parent().isRoot()) {
+        first = first.parent();
+      }
+      if (!first.isRoot() && !sourceNames.contains(first)) {
+        throw new IllegalArgumentException(
+            path
+                + " is in none of the sources; with several, begin each path with its source's name");
+      }
+    }
   }
 
   private static void refuseCopyIntoItself(TransferRequest request, Location source) {
@@ -109,7 +128,9 @@ final class CopyPlan {
           new Target(endpoints.home(pace), destination, destination.sitePath(), directory));
     }
     LocalRoot root = LocalRoot.ofDestination(destination);
-    refuseCopyIntoItself(root);
+    if (request.operation() != TransferRequest.Operation.CHECK) {
+      refuseCopyIntoItself(root);
+    }
     ReadPace pace = ReadPace.local(limitBytesPerSecond);
     return new Ready(
         origins(pace),
@@ -123,14 +144,29 @@ final class CopyPlan {
   private void refuseCopyIntoItself(LocalRoot destination) throws IOException {
     for (Location source : request.sources()) {
       if (source.localPath().isPresent()) {
-        Path from = LocalRoot.ofCopied(source).realPath();
-        if (destination.realPath().startsWith(from)
-            && Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)) {
+        Path from = rootOf(source).realPath();
+        Path to = destination.realPath();
+        if (to.startsWith(from)
+            && Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)
+            && request.selection().pairs().isEmpty()) {
           throw new IllegalArgumentException(
               "cannot copy " + source + " into itself; choose a destination outside it");
         }
       }
     }
+  }
+
+  /** A sync, a check and a list of files all look inside the directory that a link leads to. */
+  private LocalRoot rootOf(Location source) {
+    Selection selection = request.selection();
+    boolean entered =
+        request.operation() != TransferRequest.Operation.COPY
+            || selection.followLinks()
+            || selection.paths().isPresent()
+            || selection.pairs().isPresent();
+    return entered && Files.isDirectory(source.localPath().orElseThrow())
+        ? LocalRoot.ofCopied(source.asDirectory())
+        : LocalRoot.ofCopied(source);
   }
 
   /** Neighbours in the request that lie in one source are listed together. */
@@ -140,23 +176,23 @@ final class CopyPlan {
       sources.put(first.site().orElseThrow(), endpoints.home(pace));
     }
     List<Origin> origins = new ArrayList<>();
-    int rootBytes = 0;
     for (Location location : request.sources()) {
-      LocalRoot local = location.site().isPresent() ? null : LocalRoot.ofCopied(location);
+      LocalRoot local = location.site().isPresent() ? null : rootOf(location);
+      Optional<FilePath> hostPath = Optional.empty();
+      if (local != null && request.selection().followLinks()) {
+        local = local.widened();
+        hostPath = Optional.of(FilePath.of(NativePaths.toBytes(local.directory())));
+      }
       Endpoint source =
           sources.get(local == null ? location.site().orElseThrow() : local.directory());
       if (source == null) {
         source = endpoints.local(requireNonNull(local).directory(), pace);
         sources.put(local.directory(), source);
       }
-      FilePath path = local == null ? location.sitePath() : local.path();
-      rootBytes += path.toBytes().length + Integer.BYTES;
-      if (origins.isEmpty()
-          || rootBytes > MAX_ROOT_BYTES
-          || !origins.get(origins.size() - 1).source().equals(source)) {
-        origins.add(new Origin(source, new ArrayList<>()));
-        rootBytes = 0;
+      if (origins.isEmpty() || !origins.get(origins.size() - 1).source().equals(source)) {
+        origins.add(new Origin(source, new ArrayList<>(), hostPath));
       }
+      FilePath path = local == null ? location.sitePath() : local.path();
       origins
           .get(origins.size() - 1)
           .items()

@@ -57,6 +57,17 @@ record LocalRoot(Path directory, FilePath path) {
     return FilePath.of(NativePaths.toBytes(requireNonNull(path.getFileName())));
   }
 
+  /** The same place from as high up as can be read, so that its links may lead anywhere. */
+  LocalRoot widened() throws IOException {
+    Path top = directory.toRealPath();
+    FilePath below = path;
+    while (top.getParent() != null && Files.isReadable(top.getParent())) {
+      below = nameOf(top).resolve(below);
+      top = parentOf(top);
+    }
+    return new LocalRoot(top, below);
+  }
+
   Path realPath() throws IOException {
     return directory.toRealPath().resolve(NativePaths.toPath(path.toBytes()));
   }

@@ -1,0 +1,76 @@
+package org.enablegrid.transfer.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.enablegrid.transfer.TransferClient;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.TransferRequest;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the request of {@code cp}, {@code sync} or {@code check}, and reports on it. */
+final class TransferRun {
+  static final Option QUIET =
+      Option.flag("--quiet", "Print only failures and differences.").or("-q");
+
+  private TransferRun() {}
+
+  /**
+   * @param requestOf makes the request before {@link SelectionOptions} apply
+   */
+  static int run(
+      Arguments arguments,
+      Context context,
+      BiFunction<Arguments, List<Location>, TransferRequest> requestOf)
+      throws IOException, InterruptedException {
+    Console console = context.console();
+    try (Connection connection = Connection.open(arguments.operands(), context)) {
+      TransferRequest request;
+      try {
+        request = requestOf.apply(arguments, connection.locations());
+      } catch (IllegalArgumentException e) {
+        throw UsageException.of(e);
+      }
+      request = SelectionOptions.apply(request, arguments, context);
+      boolean quiet = arguments.has(QUIET);
+      Findings findings = new Findings(request, console);
+      Receipt receipt = SelectionOptions.receipt(request, arguments, context);
+      CopyMonitor monitor = new CopyMonitor(context, quiet);
+      if (receipt != null || request.dryRun() || request.removeSource()) {
+        monitor.tell(receipt == null ? findings : findings.andThen(receipt));
+      }
+      CopyReport report = watch(monitor, connection.client(), request, receipt);
+      if (console.isJson()) {
+        findings.writeTo(console.json(), report.result().totals());
+        report.writeTo(console.json());
+      }
+      if (receipt != null) {
+        receipt.finish(report.result().error());
+      }
+      report.throwIfStopped();
+      int exitCode = findings.exitCode(report);
+      if (!quiet
+          && (exitCode != ExitCode.FAILED || report.result().totals().filesDiffering() > 0)) {
+        console.print(findings.summary(report));
+        console.flush();
+      }
+      return exitCode;
+    }
+  }
+
+  private static CopyReport watch(
+      CopyMonitor monitor,
+      TransferClient client,
+      TransferRequest request,
+      @Nullable Receipt receipt)
+      throws IOException, InterruptedException {
+    try {
+      return monitor.run(client, request);
+    } catch (UsageException refused) {
+      if (receipt != null) {
+        receipt.discard();
+      }
+      throw refused;
+    }
+  }
+}

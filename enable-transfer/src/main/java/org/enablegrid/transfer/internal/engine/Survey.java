@@ -1,0 +1,190 @@
+package org.enablegrid.transfer.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.enablegrid.transfer.internal.endpoint.Listing;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferRequest;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a whole source and then its destination, to find what only the destination has. */
+final class Survey implements Listing.Events {
+  private static final int REQUEST_BATCH = 1024;
+
+  private final Coordinator coordinator;
+  private final Route top;
+  private final Runnable done;
+  private final PathHashes inSource = new PathHashes();
+
+  /** A sync must clear a file out of a directory's way; a check calls the two different. */
+  private final boolean kindsCount;
+
+  private final Map<FilePath, FileInfo> extras = new LinkedHashMap<>();
+  private final Map<FilePath, FileInfo> readOnly = new HashMap<>();
+  private final Set<FilePath> holders = new HashSet<>();
+  private @Nullable Listing listing;
+  private @Nullable FileInfo sourceTop;
+  private @Nullable TransferException gap;
+  private boolean atTarget;
+  private long entries;
+  private long sourceFiles;
+  private long targetFiles;
+
+  Survey(Coordinator coordinator, Route top, Runnable done) {
+    this.coordinator = coordinator;
+    this.top = top;
+    this.done = done;
+    this.kindsCount = coordinator.request().operation() == TransferRequest.Operation.SYNC;
+  }
+
+  /** Begins the listing of the current side, or begins it again after an outage. */
+  void start() {
+    extras.clear();
+    targetFiles = 0;
+    listing =
+        atTarget
+            ? top.target().sink().list(List.of(top.targetPath()), Listing.MAX_DEPTH, this)
+            : top.source().list(List.of(top.sourcePath()), Listing.MAX_DEPTH, this);
+    listing.request(4 * Coordinator.MAX_ACTIVE_ENTRIES);
+  }
+
+  @Override
+  public void entry(int root, FileInfo info) {
+    heard();
+    boolean directory = info.kind() == FileInfo.Kind.DIRECTORY;
+    if (atTarget) {
+      targetEntry(info, directory);
+      return;
+    }
+    if (info.path().isRoot() && directory) {
+      sourceTop = info;
+    }
+    inSource.add(info.path(), directory && kindsCount);
+    sourceFiles += directory ? 0 : 1;
+  }
+
+  private void targetEntry(FileInfo info, boolean directory) {
+    FilePath path = info.path();
+    if (directory && (info.mode() & 0200) == 0) {
+      readOnly.put(path, info);
+    }
+    if (path.isRoot()) {
+      return;
+    }
+    if (directory
+        && kindsCount
+        && info.version() != 0
+        && info.version() == requireNonNull(sourceTop).version()) {
+      coordinator.stop(
+          new TransferException(
+              TransferException.Code.INVALID,
+              top.sourceLocation()
+                  + " lies inside the destination, and would be deleted; choose another destination"));
+      return;
+    }
+    targetFiles += directory ? 0 : 1;
+    if (extras.containsKey(path.parent())) {
+      holders.add(path.parent());
+    }
+    if (!inSource.contains(path, directory && kindsCount)
+        && coordinator.filter().takes(path, info)) {
+      extras.put(path, info);
+    } else {
+      keepAbove(path);
+    }
+  }
+
+  private void keepAbove(FilePath path) {
+    FilePath above = path.parent();
+    while (extras.remove(above) != null) {
+      above = above.parent();
+    }
+  }
+
+  @Override
+  public void unreadable(int root, FilePath path, TransferException failure) {
+    heard();
+    if (coordinator.filter().excludesTree(path)) {
+      // A link that cannot be followed has no entry, yet its name is taken.
+      inSource.add(path, false);
+    } else if (gap == null
+        && !(path.isRoot() && failure.code() == TransferException.Code.NOT_FOUND)) {
+      gap = failure;
+    } else if (!atTarget && path.isRoot()) {
+      sourceTop = null;
+    }
+  }
+
+  private void heard() {
+    if ((atTarget ? top.target().location() : top.item().location()).site().isPresent()) {
+      coordinator.backoff().answered();
+    }
+    if (++entries % REQUEST_BATCH == 0 && listing != null) {
+      listing.request(REQUEST_BATCH);
+    }
+  }
+
+  @Override
+  public void listed() {
+    listing = null;
+    if (atTarget || sourceTop == null || gap != null) {
+      done.run();
+    } else {
+      atTarget = true;
+      start();
+    }
+  }
+
+  @Override
+  public void failed(TransferException failure) {
+    listing = null;
+    coordinator.retryOrStop(failure, this::start);
+  }
+
+  void close() {
+    if (listing != null) {
+      listing.close();
+      listing = null;
+    }
+  }
+
+  /** Why one of the listings is not complete; then no entry can be called extra. */
+  Optional<TransferException> gap() {
+    return Optional.ofNullable(gap);
+  }
+
+  /**
+   * What the selection covers and the source lacks, without directories that hold anything else.
+   */
+  Collection<FileInfo> extras() {
+    return extras.values();
+  }
+
+  /** The destination's directories that their owner may not change. */
+  Collection<FileInfo> readOnlyDirectories() {
+    return readOnly.values();
+  }
+
+  /** A directory that holds anything is reported through that. */
+  boolean isWorthNaming(FileInfo extra) {
+    return !holders.contains(extra.path());
+  }
+
+  long sourceFiles() {
+    return sourceFiles;
+  }
+
+  long targetFiles() {
+    return targetFiles;
+  }
+}
