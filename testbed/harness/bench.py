@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.bench_costs import memory, start
 from harness.bench_ranges import ranges
+from harness.bench_striped_writes import stripe_upload
 from harness.bench_sync import sync
 from harness.bench_tuning import cache, crowd, neighbour, paper, step
 from harness.cases import CASES, HOSTS
@@ -46,11 +47,13 @@ OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "megabytes": (count, "the size of the large file; 0 leaves it out"),
     "patience": (positive, "seconds to wait for the new rate"),
     "ranges": (positive, "how many ranges a list has"),
+    "queue": (positive, "the link's queue in ms"),
     "rate": (positive, "the link's Mbit/s"),
     "rtt": (positive, "the round trip in ms"),
     "runs": (positive, "how many to take the median of"),
     "seconds": (positive, "how long data flows"),
     "settle": (count, "seconds of data before the measurement"),
+    "victim": (str, "the host to kill: a1 to a3 send, b1 to b3 receive"),
 }
 
 BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
@@ -70,6 +73,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
         "rtt": 100,
         "host": "stock",
     },
+    stripe_upload: {"megabytes": 400, "rate": 100, "rtt": 50, "queue": 50, "victim": "b3"},
 }
 
 

@@ -34,7 +34,12 @@ class ArchitectureTest {
           List.of(".internal.plan", ".internal.serve"),
           List.of(".internal.stream", ".internal.relay"),
           List.of(".internal.remote", ".internal.local"),
-          List.of(".internal.engine", ".internal.wire", ".internal.tuning", ".internal.journal"),
+          List.of(
+              ".internal.engine",
+              ".internal.wire",
+              ".internal.tuning",
+              ".internal.journal",
+              ".internal.stripe"),
           List.of(".internal.endpoint"),
           List.of(".storage"),
           List.of(".internal.whole"),

@@ -139,6 +139,15 @@ public sealed class LocalStorage implements Storage {
     }
   }
 
+  @Override
+  public JoinedFile join(FilePath path) throws IOException {
+    try (Directory parent = tree.openParent(path)) {
+      return new LocalJoinedFile(path, parent, failures);
+    } catch (IOException e) {
+      throw failures.reading("write", path, e);
+    }
+  }
+
   private Claims.Claim claim(FilePath path, Directory directory, StagingNames names)
       throws TransferException {
     Claims.Claim claim = claims.tryClaim(directory, names);

@@ -34,6 +34,16 @@ public interface Storage extends Closeable {
    */
   StagedFile stage(FilePath path) throws IOException;
 
+  /**
+   * Opens the file that another host of the site has staged for this path, so that both can write
+   * it. The caller has checked its journal, and closes the file once. Without this method, each
+   * file is written by one host.
+   */
+  default JoinedFile join(FilePath path) throws IOException {
+    throw new TransferException(
+        TransferException.Code.INCOMPATIBLE, "this storage lets only one host write a file");
+  }
+
   /** The journal of the file staged for this path, whoever owns it; empty if there is none. */
   Optional<byte[]> readJournal(FilePath path) throws IOException;
 

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.storage.DirectoryReader;
+import org.enablegrid.transfer.storage.JoinedFile;
 import org.enablegrid.transfer.storage.ReadableFile;
 import org.enablegrid.transfer.storage.StagedFile;
 import org.enablegrid.transfer.storage.Storage;
@@ -40,6 +41,11 @@ public class ForwardingStorage implements Storage {
   @Override
   public StagedFile stage(FilePath path) throws IOException {
     return delegate.stage(path);
+  }
+
+  @Override
+  public JoinedFile join(FilePath path) throws IOException {
+    return delegate.join(path);
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.endpoint;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.TransferException;
 
@@ -25,6 +26,22 @@ public interface SinkFile {
   /** Keeps a held range if rereading it gives this CRC. Otherwise the range is lost. */
   void keep(Range range, int crc);
 
+  /**
+   * Lets the site's hosts {@link Sink#join join} the file, by the mark that this gives; empty if
+   * none can. It never fails, but the file may.
+   */
+  default CompletableFuture<String> share() {
+    return CompletableFuture.completedFuture("");
+  }
+
+  /**
+   * Counts a range that a host which joined has placed. If some of it is there already, the rest is
+   * lost.
+   */
+  default void adopt(Range range, int crc) {
+    throw new IllegalArgumentException("only a shared file adopts ranges");
+  }
+
   /** Gives the file its name once all its bytes are there, provided that they have this CRC. */
   void commit(int wholeCrc);
 
@@ -40,6 +57,9 @@ public interface SinkFile {
 
     /** The range must be sent again. */
     void lost(Range range);
+
+    /** Only from a joined file: a block is written and flushed, for the file's owner to adopt. */
+    default void placed(Range range, int crc) {}
 
     /** Skipped, or committed and flushed. The handle is closed. */
     void ended(FileResult.Outcome outcome);

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.endpoint;
 
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 
 /** A file being read. A range may be asked for again, and blocks come in any order. */
@@ -9,6 +10,9 @@ public interface SourceFile {
 
   /** Asks only for the CRCs of pieces that cover the range. */
   void digest(Range range);
+
+  /** Says, before any read, where the blocks go. Stripes then put ranges there by other ways. */
+  default void feeds(SinkFile destination, FilePath path) {}
 
   void close();
 

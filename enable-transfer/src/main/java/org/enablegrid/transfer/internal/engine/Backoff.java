@@ -14,6 +14,7 @@ public final class Backoff {
 
   private final long patienceNanos;
   private boolean worthRetrying;
+  private boolean hasAlternative;
   private boolean failing;
   private long failingSinceNanos;
   private long delayNanos;
@@ -27,6 +28,11 @@ public final class Backoff {
 
   public void answered() {
     worthRetrying = true;
+  }
+
+  /** A site with a host that has not been tried is no mistake yet. */
+  void setAlternative(boolean exists) {
+    hasAlternative = exists;
   }
 
   public void progressed() {
@@ -48,7 +54,7 @@ public final class Backoff {
       delayNanos = Math.min(LONGEST_DELAY_NANOS, 2 * delayNanos);
     }
     long leftNanos = patienceNanos - (nowNanos - failingSinceNanos);
-    if (!worthRetrying || leftNanos <= 0) {
+    if (!(worthRetrying || hasAlternative) || leftNanos <= 0) {
       return OptionalLong.empty();
     }
     return OptionalLong.of(Math.min(leftNanos, (long) (delayNanos * (0.75 + jitter / 2))));

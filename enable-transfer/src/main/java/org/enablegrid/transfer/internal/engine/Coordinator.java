@@ -185,6 +185,7 @@ public final class Coordinator {
     if (failure.code() != TransferException.Code.UNREACHABLE) {
       stop(failure);
     } else if (!done.isDone()) {
+      backoff.setAlternative(target.sink().hasUntriedHost());
       outages.retry(failure, work);
     }
   }

@@ -96,6 +96,7 @@ final class FileJob extends Job implements SourceFile.Events {
     storedBytes = 0;
     SourceFile file = route.source().read(info.withPath(route.sourcePath()), this);
     sourceFile = file;
+    file.feeds(requireNonNull(sinkFile), route.targetPath());
     new Range(0, info.sizeBytes()).without(held).forEach(file::read);
     held.forEach(file::digest);
   }

@@ -16,8 +16,11 @@ import org.enablegrid.transfer.model.TransferException;
 /**
  * Who last wrote a staged file, and which ranges. It is only a hint: a resume rereads those ranges
  * at both ends, so a journal need not be flushed, and a damaged one just means starting again.
+ *
+ * @param owner names the transfer to people
+ * @param ownerId is the same at each host to which that transfer turns
  */
-public record Journal(String owner, List<Range> ranges) {
+public record Journal(String owner, List<Range> ranges, String ownerId, Sharing sharing) {
   public static final int MAX_RANGES = 4096;
 
   private static final int MAGIC = 0x45474A4C; // "EGJL"
@@ -30,10 +33,19 @@ public record Journal(String owner, List<Range> ranges) {
 
   public byte[] toBytes() {
     byte[] name = owner.getBytes(UTF_8);
+    byte[] id = ownerId.getBytes(UTF_8);
+    byte[] mark = sharing.mark().getBytes(UTF_8);
     ByteBuffer out =
-        ByteBuffer.allocate(5 * Integer.BYTES + name.length + 2 * Long.BYTES * ranges.size());
+        ByteBuffer.allocate(
+            7 * Integer.BYTES
+                + name.length
+                + id.length
+                + mark.length
+                + 2 * Long.BYTES * (ranges.size() + 1));
     out.putInt(MAGIC).putInt(VERSION).putInt(name.length).put(name).putInt(ranges.size());
     ranges.forEach(range -> out.putLong(range.offset()).putLong(range.length()));
+    out.putInt(id.length).put(id).putInt(mark.length).put(mark);
+    out.putLong(sharing.sourceVersion()).putLong(sharing.staleBytes());
     return out.putInt(Crc32c.of(out.duplicate().flip())).array();
   }
 
@@ -73,15 +85,19 @@ public record Journal(String owner, List<Range> ranges) {
   }
 
   private static Journal parseBody(ByteBuffer in) {
-    int nameBytes = in.getInt();
-    int start = in.position();
-    in.position(start + nameBytes);
-    String owner = UTF_8.decode(in.duplicate().flip().position(start)).toString();
+    String owner = text(in);
     List<Range> ranges = new ArrayList<>();
     for (int count = in.getInt(); count > 0; count--) {
       ranges.add(new Range(in.getLong(), in.getLong()));
     }
-    return new Journal(owner, ranges);
+    return new Journal(owner, ranges, text(in), new Sharing(text(in), in.getLong(), in.getLong()));
+  }
+
+  private static String text(ByteBuffer in) {
+    int lengthBytes = in.getInt();
+    int start = in.position();
+    in.position(start + lengthBytes);
+    return UTF_8.decode(in.duplicate().flip().position(start)).toString();
   }
 
   /** The listed ranges that lie within a file of this size, in order and without overlap. */

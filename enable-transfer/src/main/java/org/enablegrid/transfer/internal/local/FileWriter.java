@@ -15,6 +15,7 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.Zeros;
 import org.enablegrid.transfer.internal.journal.Journal;
+import org.enablegrid.transfer.internal.journal.Sharing;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -42,6 +43,7 @@ final class FileWriter {
   private final @Nullable String subject;
   private final CrcLedger ledger = new CrcLedger();
   private List<Range> held = List.of();
+  private Sharing sharing = Sharing.NEVER;
   private @Nullable StagedFile staged;
   private @Nullable SparseWriter sparse;
   private long journalledBytes;
@@ -70,6 +72,7 @@ final class FileWriter {
       held =
           journal()
               .filter(journal -> writer.mayResume().test(info.path(), journal.owner()))
+              .filter(journal -> !journal.sharing().endangers(info))
               .map(journal -> journal.within(info.sizeBytes()))
               .orElse(List.of());
     }
@@ -90,12 +93,63 @@ final class FileWriter {
       requireNonNull(sparse).write(block.bytes(gap), gap.offset());
     }
     ledger.addMissing(block);
+    journalIfDue(file);
+    return storedBytes() - before;
+  }
+
+  private void journalIfDue(StagedFile file) throws IOException {
     if (isResumable()
         && (ledger.coveredBytes() - journalledBytes >= JOURNAL_EVERY_BYTES
             || System.nanoTime() - journalledAtNanos >= JOURNAL_EVERY_NANOS)) {
       writeJournal(file);
     }
-    return storedBytes() - before;
+  }
+
+  /**
+   * Lets other hosts join the file, and returns the mark by which they do; empty without a journal.
+   */
+  synchronized String share() throws IOException {
+    if (!isResumable()) {
+      return "";
+    }
+    StagedFile file = stage();
+    if (sharing.mark().isEmpty()) {
+      sharing = Sharing.of(info, file.sizeBytes());
+      writeJournal(file);
+      // NFS fills a page past the end that it knows with zeros, and would write those too.
+      if (sharing.staleBytes() < info.sizeBytes()) {
+        file.write(ByteBuffer.allocate(1), info.sizeBytes() - 1);
+        file.flush();
+      }
+    }
+    return sharing.mark();
+  }
+
+  /** Writes for one who has joined at this very host. The bytes count once they are adopted. */
+  synchronized void writeJoined(String mark, ByteBuffer bytes, long offset) throws IOException {
+    if (!sharing.admits(mark)) {
+      throw busy(writer.description());
+    }
+    stage().write(bytes, offset);
+  }
+
+  /** Counts a range that a joined host has placed, unless some of it counts already. */
+  synchronized boolean adopt(Range range, int crc) throws IOException {
+    if (sharing.mark().isEmpty()) {
+      throw new IllegalArgumentException(info.path() + " is not shared, and adopts nothing");
+    }
+    StagedFile file = stage();
+    checkBounds(range);
+    boolean whole = ledger.missing(range).equals(List.of(range));
+    if (whole) {
+      ledger.add(range, crc);
+      journalIfDue(file);
+    }
+    return whole;
+  }
+
+  synchronized List<Range> missing(Range range) {
+    return ledger.missing(range);
   }
 
   /** Of a stream, only those before its first gap. */
@@ -218,12 +272,7 @@ final class FileWriter {
       return staged;
     }
     owners.acquire(info.path(), this);
-    StagedFile file;
-    try {
-      file = disk.storage().stage(info.path());
-    } catch (TransferException e) {
-      throw e.code() == TransferException.Code.BUSY ? busy(otherProcess()) : e;
-    }
+    StagedFile file = takeUp();
     staged = file;
     sparse = new SparseWriter(file);
     if (isResumable()) {
@@ -232,10 +281,40 @@ final class FileWriter {
     return file;
   }
 
-  private String otherProcess() throws IOException {
-    return journal()
-        .map(journal -> FilePath.escape(journal.owner().getBytes(UTF_8)))
-        .orElse("another transfer");
+  /** Stages the file, afresh if other hosts may yet write other bytes to the one that is there. */
+  private StagedFile takeUp() throws IOException {
+    StagedFile file = lock();
+    try {
+      Sharing earlier = journal().map(Journal::sharing).orElse(Sharing.NEVER);
+      if (!earlier.endangers(info)) {
+        sharing = earlier.inherited();
+        return file;
+      }
+      file.abort();
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+    return lock();
+  }
+
+  private StagedFile lock() throws IOException {
+    try {
+      return disk.storage().stage(info.path());
+    } catch (TransferException e) {
+      throw e.code() == TransferException.Code.BUSY ? heldByOtherProcess() : e;
+    }
+  }
+
+  private TransferException heldByOtherProcess() throws IOException {
+    Journal journal = journal().orElse(null);
+    if (journal != null && journal.ownerId().equals(writer.id())) {
+      return new TransferException(
+          TransferException.Code.UNREACHABLE,
+          "the host that was lost still holds " + info.path() + "; it lets go within a minute");
+    }
+    return busy(
+        journal == null ? "another transfer" : FilePath.escape(journal.owner().getBytes(UTF_8)));
   }
 
   TransferException busy(String owner) {
@@ -255,7 +334,7 @@ final class FileWriter {
     // Held ranges stay listed, so that a second interruption during the resume loses none.
     List<Range> ranges = ledger.ranges();
     held.forEach(range -> ranges.addAll(ledger.missing(range)));
-    file.writeJournal(new Journal(writer.description(), ranges).toBytes());
+    file.writeJournal(new Journal(writer.description(), ranges, writer.id(), sharing).toBytes());
     journalledBytes = ledger.coveredBytes();
     journalledAtNanos = System.nanoTime();
   }

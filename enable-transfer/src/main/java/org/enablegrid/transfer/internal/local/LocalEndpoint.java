@@ -70,6 +70,11 @@ public final class LocalEndpoint implements Endpoint {
   }
 
   @Override
+  public SinkFile join(FileInfo file, String mark, SinkFile.Events events) {
+    return new LocalJoin(destination, file, mark, events);
+  }
+
+  @Override
   public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
     return counted(() -> disk.storage().stat(path));
   }

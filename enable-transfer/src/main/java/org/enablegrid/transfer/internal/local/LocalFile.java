@@ -9,11 +9,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A regular file being written. Its blocks go to the disk in batches, one batch at a time, as
@@ -31,6 +33,8 @@ final class LocalFile extends LocalEntry {
 
   private final FileWriter writer;
   private final ArrayDeque<Claimed> toVerify = new ArrayDeque<>(0);
+  private final ArrayDeque<Claimed> toAdopt = new ArrayDeque<>(0);
+  private @Nullable CompletableFuture<String> toShare;
   private List<Block> toWrite = new ArrayList<>(1);
   private OptionalInt wholeCrc = OptionalInt.empty();
   private long missingBytes;
@@ -86,6 +90,24 @@ final class LocalFile extends LocalEntry {
   }
 
   @Override
+  public CompletableFuture<String> share() {
+    CompletableFuture<String> mark = new CompletableFuture<>();
+    toShare = mark;
+    advanceIfIdle();
+    return mark;
+  }
+
+  @Override
+  public void adopt(Range range, int crc) {
+    if (toAdopt.size() >= MAX_UNVERIFIED_RANGES) {
+      events.lost(range);
+      return;
+    }
+    toAdopt.add(new Claimed(range, crc));
+    advanceIfIdle();
+  }
+
+  @Override
   public void endAt(long sizeBytes, Instant modified) {
     writer.endAt(sizeBytes, modified);
     missingBytes -= UNKNOWN_SIZE - sizeBytes;
@@ -109,6 +131,14 @@ final class LocalFile extends LocalEntry {
       toWrite = new ArrayList<>(1);
       touched = true;
       runTask(() -> write(blocks, commitAs), this::written);
+    } else if (toShare != null) {
+      touched = true;
+      runTask(writer::share, toShare::complete);
+      toShare = null;
+    } else if (!toAdopt.isEmpty()) {
+      List<Claimed> placed = List.copyOf(toAdopt);
+      toAdopt.clear();
+      runTask(() -> adoptAll(placed), Runnable::run);
     } else if (!toVerify.isEmpty()) {
       verify(toVerify.remove());
     }
@@ -154,6 +184,23 @@ final class LocalFile extends LocalEntry {
       writer.commit(commitAs.getAsInt(), destination.existing().mayReplace(placement));
     }
     return new Written(bytes, false, commit);
+  }
+
+  private Runnable adoptAll(List<Claimed> placed) throws IOException {
+    List<Range> lost = new ArrayList<>();
+    long bytes = 0;
+    for (Claimed claimed : placed) {
+      if (writer.adopt(claimed.range, claimed.crc)) {
+        bytes += claimed.range.length();
+      } else {
+        lost.addAll(writer.missing(claimed.range));
+      }
+    }
+    Written adopted = new Written(bytes, false, false);
+    return () -> {
+      lost.forEach(events::lost);
+      written(adopted);
+    };
   }
 
   private void verify(Claimed claimed) {

@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.local;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.enablegrid.transfer.model.FilePath;
 
@@ -12,6 +13,7 @@ import org.enablegrid.transfer.model.FilePath;
  */
 public final class Owners {
   private final Map<FilePath, FileWriter> byPath = new ConcurrentHashMap<>();
+  private final Set<JoinedWriter> guests = ConcurrentHashMap.newKeySet();
 
   final Arrivals arrivals = new Arrivals();
 
@@ -32,6 +34,26 @@ public final class Owners {
       }
       owner.close(false);
     }
+    // Now, as closing any descriptor of the file later would cost this process its lock.
+    for (JoinedWriter guest : guests) {
+      if (guest.path().equals(path)) {
+        guest.close();
+      }
+    }
+  }
+
+  /** The owner, if it is in this process. If not, the guest is closed when one comes. */
+  Optional<FileWriter> admit(JoinedWriter guest) {
+    guests.add(guest);
+    FileWriter owner = byPath.get(guest.path());
+    if (owner != null) {
+      guests.remove(guest);
+    }
+    return Optional.ofNullable(owner);
+  }
+
+  void leave(JoinedWriter guest) {
+    guests.remove(guest);
   }
 
   /** Blocks to displace the disconnected owners at or below a path, so that it can be removed. */

@@ -36,6 +36,7 @@ final class CopyPlan {
   private final Endpoints endpoints;
   private final Map<Object, Endpoint> sources = new HashMap<>();
   private final @Nullable BlockEndpoint remoteSink;
+  private @Nullable StripedUpload upload;
 
   /** On the loop. Starts to connect to the sites, while {@link #open} sees to the disks. */
   CopyPlan(
@@ -117,6 +118,7 @@ final class CopyPlan {
     Location destination = request.destination();
     boolean directory = destination.isDirectory() || request.sources().size() > 1;
     if (remoteSink != null) {
+      upload = new StripedUpload(endpoints, remoteSink, request);
       return new Ready(
           origins(remoteSink.pace(limitBytesPerSecond)),
           new Target(remoteSink, destination, destination.sitePath(), directory));
@@ -173,7 +175,7 @@ final class CopyPlan {
   private List<Origin> origins(ReadPace pace) throws IOException {
     Location first = request.sources().get(0);
     if (endpoints.workshop().isHome(first)) {
-      sources.put(first.site().orElseThrow(), endpoints.home(pace));
+      sources.put(first.site().orElseThrow(), reader(endpoints::home, pace));
     }
     List<Origin> origins = new ArrayList<>();
     for (Location location : request.sources()) {
@@ -186,7 +188,8 @@ final class CopyPlan {
       Endpoint source =
           sources.get(local == null ? location.site().orElseThrow() : local.directory());
       if (source == null) {
-        source = endpoints.local(requireNonNull(local).directory(), pace);
+        Path directory = requireNonNull(local).directory();
+        source = reader(each -> endpoints.local(directory, each), pace);
         sources.put(local.directory(), source);
       }
       if (origins.isEmpty() || !origins.get(origins.size() - 1).source().equals(source)) {
@@ -199,5 +202,10 @@ final class CopyPlan {
           .add(new Origin.Item(location, path, LocalRoot.nameOf(location)));
     }
     return origins;
+  }
+
+  private Endpoint reader(StripedUpload.Opener opener, ReadPace pace) throws IOException {
+    Endpoint plain = opener.open(pace);
+    return upload == null ? plain : upload.from(opener, plain);
   }
 }

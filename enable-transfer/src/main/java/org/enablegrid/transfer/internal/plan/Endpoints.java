@@ -26,6 +26,7 @@ import org.enablegrid.transfer.internal.local.Writer;
 import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
 import org.enablegrid.transfer.internal.remote.block.Purpose;
 import org.enablegrid.transfer.internal.remote.block.SiteControl;
+import org.enablegrid.transfer.internal.remote.block.Stripe;
 import org.enablegrid.transfer.internal.wire.Terms;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -46,6 +47,7 @@ final class Endpoints {
   private final String transferId;
   private final Map<String, SiteControl> controls = new HashMap<>();
   private final List<Endpoint> opened = new CopyOnWriteArrayList<>();
+  private final List<Stripe> stripes = new CopyOnWriteArrayList<>();
   private final List<Storage> storages = new CopyOnWriteArrayList<>();
 
   Endpoints(Workshop workshop, Loop loop) {
@@ -100,6 +102,12 @@ final class Endpoints {
     return endpoint;
   }
 
+  List<Stripe> stripesOf(BlockEndpoint site) {
+    List<Stripe> hosts = site.stripes();
+    stripes.addAll(hosts);
+    return hosts;
+  }
+
   /** Blocks. */
   Endpoint local(Path directory, ReadPace pace) throws IOException {
     Storage storage = LocalStorage.open(directory);
@@ -127,6 +135,7 @@ final class Endpoints {
   CompletableFuture<?> close() {
     List<CompletableFuture<Void>> closing = new ArrayList<>();
     opened.forEach(endpoint -> closing.add(endpoint.close()));
+    stripes.forEach(stripe -> closing.add(stripe.close()));
     return CompletableFuture.allOf(closing.toArray(CompletableFuture<?>[]::new))
         .handleAsync((done, failure) -> closeStorages(), workshop.pool());
   }

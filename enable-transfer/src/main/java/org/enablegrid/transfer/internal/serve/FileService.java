@@ -114,6 +114,23 @@ final class FileService implements Requests {
   }
 
   @Override
+  public void share(int handle) {
+    Reply replies = new Replies(session, handle, forget);
+    Optional.ofNullable(sinks.get(handle))
+        .ifPresent(file -> loop.when(file.share(), replies::shared, replies::failed));
+  }
+
+  @Override
+  public void adopt(int handle, Range range, int crc) {
+    Optional.ofNullable(sinks.get(handle)).ifPresent(file -> file.adopt(range, crc));
+  }
+
+  @Override
+  public void join(int handle, FileInfo file, String mark) {
+    sinks.put(handle, storage.join(file, mark, begin(handle)));
+  }
+
+  @Override
   public void commit(int handle, int wholeCrc) {
     Optional.ofNullable(sinks.get(handle)).ifPresent(file -> file.commit(wholeCrc));
   }

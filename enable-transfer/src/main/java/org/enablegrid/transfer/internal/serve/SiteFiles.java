@@ -86,6 +86,16 @@ final class SiteFiles implements Endpoint {
   }
 
   @Override
+  public SinkFile join(FileInfo file, String mark, SinkFile.Events events) {
+    try {
+      rights.check(file.path(), Grant.Verb.CREATE);
+      return storage.join(file, mark, events);
+    } catch (TransferException why) {
+      return new Refused(loop, why, events::failed);
+    }
+  }
+
+  @Override
   public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
     return ifAllowed(
         path, () -> storage.stat(path), Grant.Verb.READ, Grant.Verb.CREATE, Grant.Verb.DELETE);

@@ -24,6 +24,8 @@ public class Replies implements Reply {
   private static final int STORED = 72;
   private static final int LOST = 73;
   private static final int ENDED = 74;
+  private static final int SHARED = 75;
+  private static final int PLACED = 76;
 
   private final Session session;
   private final int handle;
@@ -55,6 +57,8 @@ public class Replies implements Reply {
       case SEALED -> to.sealed(frame.crc());
       case WANTED -> to.wanted(frame.list(FrameReader::range));
       case STORED -> to.stored(frame.number(), frame.flag());
+      case SHARED -> to.shared(frame.text());
+      case PLACED -> to.placed(frame.range(), frame.crc());
       case LOST -> to.lost(frame.range());
       case ENDED -> to.ended(frame.choice(Choices.OUTCOMES));
       default -> Reports.read(frame).ifPresent(to::reported);
@@ -111,6 +115,16 @@ public class Replies implements Reply {
   @Override
   public void stored(long bytes, boolean kept) {
     send(frame(STORED).number(bytes).flag(kept));
+  }
+
+  @Override
+  public void shared(String mark) {
+    send(frame(SHARED).text(mark));
+  }
+
+  @Override
+  public void placed(Range range, int crc) {
+    send(frame(PLACED).range(range).crc(crc));
   }
 
   @Override

@@ -63,6 +63,11 @@ public interface Reply extends Listing.Events, SourceFile.Events, SinkFile.Event
     throw unexpected();
   }
 
+  /** The answer to {@link Requests#share}. */
+  default void shared(String mark) {
+    throw unexpected();
+  }
+
   @Override
   default void lost(Range range) {
     throw unexpected();

@@ -68,6 +68,21 @@ public record RequestWriter(Consumer<byte[]> frames) implements Requests {
   }
 
   @Override
+  public void share(int handle) {
+    send(frame(SHARE, handle));
+  }
+
+  @Override
+  public void adopt(int handle, Range range, int crc) {
+    send(frame(ADOPT, handle).range(range).crc(crc));
+  }
+
+  @Override
+  public void join(int handle, FileInfo file, String mark) {
+    send(frame(JOIN, handle).info(file).text(mark));
+  }
+
+  @Override
   public void close(int handle, boolean discard) {
     send(frame(CLOSE, handle).flag(discard));
   }

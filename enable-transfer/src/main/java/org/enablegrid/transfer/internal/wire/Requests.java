@@ -30,6 +30,9 @@ public interface Requests {
   int CHECKSUM = 44;
   int OPEN_RELAYED = 49;
   int END_AT = 45;
+  int SHARE = 46;
+  int ADOPT = 47;
+  int JOIN = 48;
 
   void list(int handle, List<FilePath> roots, int depth);
 
@@ -50,6 +53,12 @@ public interface Requests {
   void endAt(int handle, long sizeBytes, Instant modified);
 
   void commit(int handle, int wholeCrc);
+
+  void share(int handle);
+
+  void adopt(int handle, Range range, int crc);
+
+  void join(int handle, FileInfo file, String mark);
 
   void close(int handle, boolean discard);
 
@@ -80,6 +89,9 @@ public interface Requests {
                 handle, new Placement(frame.info(), frame.choice(Choices.IF_EXISTS), frame.text()));
         case KEEP -> to.keep(handle, frame.range(), frame.crc());
         case END_AT -> to.endAt(handle, frame.number(), Instant.ofEpochMilli(frame.number()));
+        case SHARE -> to.share(handle);
+        case ADOPT -> to.adopt(handle, frame.range(), frame.crc());
+        case JOIN -> to.join(handle, frame.info(), frame.text());
         case COMMIT -> to.commit(handle, frame.crc());
         case CLOSE -> to.close(handle, frame.flag());
         case STAT -> to.stat(handle, frame.path());

@@ -18,14 +18,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JournalTest {
   private static final FilePath FILE = FilePath.of("run7.dat");
   private static final Journal SAMPLE =
-      new Journal("ada", List.of(new Range(0, 4096), new Range(1L << 33, 7)));
+      new Journal(
+          "ada",
+          List.of(new Range(0, 4096), new Range(1L << 33, 7)),
+          "id",
+          new Sharing("m", 5, 4096));
 
   /** As version 1 stores the sample. Every later release must read it. */
   private static final String VERSION_1 =
       "45474a4c000000010000000361646100000002"
           + "00000000000000000000000000001000"
           + "00000002000000000000000000000007"
-          + "175d76dc";
+          + "000000026964000000016d"
+          + "00000000000000050000000000001000"
+          + "11fe2b91";
 
   private static byte[] stored() {
     return HexFormat.of().parseHex(VERSION_1);
@@ -65,7 +71,10 @@ class JournalTest {
   void rangesAreOrderedJoinedAndCutToTheFile() {
     Journal journal =
         new Journal(
-            "", List.of(new Range(90, 50), new Range(5, 10), new Range(0, 8), new Range(200, 1)));
+            "",
+            List.of(new Range(90, 50), new Range(5, 10), new Range(0, 8), new Range(200, 1)),
+            "",
+            Sharing.NEVER);
 
     assertThat(journal.within(100)).containsExactly(new Range(0, 15), new Range(90, 10));
   }

@@ -55,6 +55,21 @@ public final class BlockEndpoint implements Endpoint {
         purpose.request() != null && !purpose.request().encrypted());
   }
 
+  /** One for each host of the site. The caller closes them. */
+  public List<Stripe> stripes() {
+    return site.hosts().stream()
+        .map(
+            host ->
+                new Stripe(
+                    dialling,
+                    loop,
+                    site,
+                    HostPort.parse(host, HostPort.DEFAULT_PORT),
+                    purpose,
+                    () -> current))
+        .toList();
+  }
+
   private ClientSession newSession() {
     String host = site.hosts().get(sessionCount++ % site.hosts().size());
     return new ClientSession(
@@ -82,6 +97,11 @@ public final class BlockEndpoint implements Endpoint {
   public SourceFile readArriving(FileInfo file, SourceFile.Events events) {
     return new RemoteSourceFile(
         session(), events, (requests, id) -> requests.openRelayed(id, file));
+  }
+
+  @Override
+  public boolean hasUntriedHost() {
+    return sessionCount < site.hosts().size();
   }
 
   @Override

@@ -68,6 +68,10 @@ final class ClientSession implements Session.Events, Tuner.Events {
     return session;
   }
 
+  HostPort host() {
+    return host;
+  }
+
   boolean hasEnded() {
     return ended;
   }

@@ -2,22 +2,33 @@ package org.enablegrid.transfer.internal.remote.block;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
+import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
+import org.jspecify.annotations.Nullable;
 
 /** A file, link or directory made at a site. */
 final class RemoteSinkFile extends RemoteHandle implements SinkFile {
   private final SinkFile.Events events;
+  private @Nullable CompletableFuture<String> mark;
   private boolean wanted;
 
   RemoteSinkFile(ClientSession owner, Placement placement, SinkFile.Events events) {
     super(owner, events::failed);
     this.events = events;
     owner.requests().openSink(id, placement);
+  }
+
+  /** Joins a file that is shared. */
+  RemoteSinkFile(ClientSession owner, FileInfo file, String mark, SinkFile.Events events) {
+    super(owner, events::failed);
+    this.events = events;
+    owner.requests().join(id, file, mark);
   }
 
   @Override
@@ -38,6 +49,30 @@ final class RemoteSinkFile extends RemoteHandle implements SinkFile {
   @Override
   public void commit(int wholeCrc) {
     owner.requests().commit(id, wholeCrc);
+  }
+
+  @Override
+  public CompletableFuture<String> share() {
+    mark = new CompletableFuture<>();
+    owner.requests().share(id);
+    return mark;
+  }
+
+  @Override
+  public void shared(String given) {
+    if (mark != null) {
+      mark.complete(given);
+    }
+  }
+
+  @Override
+  public void adopt(Range range, int crc) {
+    owner.requests().adopt(id, range, crc);
+  }
+
+  @Override
+  public void placed(Range range, int crc) {
+    events.placed(range, crc);
   }
 
   @Override
