@@ -180,7 +180,8 @@ final class Dialler {
             .toFrame());
     channel.pipeline().addLast(session.newConnection(streamId));
     if (streamId == Hello.CONTROL) {
-      Buffers.of(known.terms, known.terms.kernel()).applyTo(channel);
+      // A receive buffer set after connecting can leave the window at 64 KiB, which slows listings.
+      new Buffers(Buffers.of(known.terms, known.terms.kernel()).sendBytes(), 0).applyTo(channel);
       loop.execute(() -> controlIsUp = true);
     }
   }
