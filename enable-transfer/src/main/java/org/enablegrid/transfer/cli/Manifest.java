@@ -17,6 +17,8 @@ final class Manifest implements ListFile.Entries {
   private static final String SEPARATORS = "\t,; ";
   private static final Pattern CHECKSUM = Pattern.compile(ChecksumList.HEX);
   private static final Pattern SOURCE_TITLE = Pattern.compile("(?i)source|src|from");
+  private static final Pattern CHECKSUM_TITLE =
+      Pattern.compile("(?i).*(sum|md5|sha-?\\d|hash|digest).*");
   private static final Pattern DESTINATION_TITLE =
       Pattern.compile("(?i)destination|dest|dst|target|to");
 
@@ -27,8 +29,10 @@ final class Manifest implements ListFile.Entries {
   private char separator;
   private boolean onlyChecksums;
 
-  /** The columns of source, destination and checksum. */
+  /** The columns of source, destination and checksum; -1 for none. */
   private int[] columns = {0, 1, 2};
+
+  private int width = columns.length;
 
   Manifest(Location source, Location destination, ChecksumList checksums) {
     this.sources = new ListedPaths(source);
@@ -37,6 +41,9 @@ final class Manifest implements ListFile.Entries {
   }
 
   Selection applyTo(Selection selection) {
+    if (!onlyChecksums && byDestination.isEmpty()) {
+      throw new UsageException("--manifest: the file names no files; check how it was made");
+    }
     if (!onlyChecksums) {
       return selection.withPairs(List.copyOf(byDestination.values()));
     }
@@ -52,7 +59,8 @@ final class Manifest implements ListFile.Entries {
       checksums.line(text);
       return;
     }
-    if (text.chars().allMatch(c -> c == '"' || SEPARATORS.indexOf(c) >= 0)) {
+    if (text.matches("sep=.?")
+        || text.chars().allMatch(c -> c == '"' || SEPARATORS.indexOf(c) >= 0)) {
       return;
     }
     if (separator == 0) {
@@ -102,10 +110,11 @@ final class Manifest implements ListFile.Entries {
   private boolean readTitles(List<String> fields) {
     int source = column(fields, SOURCE_TITLE);
     int destination = column(fields, DESTINATION_TITLE);
-    if (source < 0 || destination < 0 || fields.size() > columns.length) {
+    if (source < 0 || destination < 0) {
       return false;
     }
-    columns = new int[] {source, destination, 3 - source - destination};
+    columns = new int[] {source, destination, column(fields, CHECKSUM_TITLE)};
+    width = fields.size();
     return true;
   }
 
@@ -119,12 +128,12 @@ final class Manifest implements ListFile.Entries {
   }
 
   private String field(List<String> fields, int role) {
-    return columns[role] < fields.size() ? fields.get(columns[role]) : "";
+    return columns[role] >= 0 && columns[role] < fields.size() ? fields.get(columns[role]) : "";
   }
 
   private boolean isPair(List<String> fields) {
     String checksum = field(fields, 2);
-    return fields.size() <= columns.length
+    return fields.size() <= width
         && !field(fields, 0).isEmpty()
         && !field(fields, 1).isEmpty()
         && (checksum.isEmpty() || CHECKSUM.matcher(checksum).matches());

@@ -111,6 +111,7 @@ class SyncCommandsTest {
         "--manifest|a\ta\nsub/b c\tsub/b c\n",
         "--manifest|a  a  " + MD5_OF_A + "\n\"sub/b c\" \"sub/b c\"\n",
         "--manifest|Source;Destination;MD5\r\na;a;\r\n;;\r\nsub;sub;\r\n",
+        "--manifest|sep=,\nnote,to,from\nchecked,a,a\n,sub,sub\n",
         "--manifest|MD5 (a) = " + MD5_OF_A + "\nMD5_OF_B *./sub/b c\n"
       })
   void listsReadAsPeopleSaveThem(String optionAndText) throws IOException {
@@ -145,6 +146,7 @@ class SyncCommandsTest {
           --files-from list          | {"outcome":"fail   | not a whole line of a receipt
           --manifest list            | a b~c              | line 2: 'c' is not a source, a destination
           --manifest list            | a x~b x            | a also goes to x
+          --manifest list            | source,destination | names no files
           --verify list              | 12ab  a            | what md5sum or sha256sum prints
           --verify list              | ~                  | no checksums
           --delete --files-from list | a                  | listing of the whole source
