@@ -42,6 +42,7 @@ def cases(text: str) -> list[str]:
 OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "cases": (cases, "the paths, separated by commas"),
     "clients": (positive, "how many copy at once"),
+    "directories": (positive, "how many hold the files"),
     "files": (count, "how many small files; 0 leaves them out"),
     "host": (str, "the kind of both hosts"),
     "megabytes": (count, "the size of the large file; 0 leaves it out"),
@@ -63,7 +64,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     cache: {"seconds": 6, "runs": 3, "rate": 500, "rtt": 100, "host": "stock"},
     memory: {"megabytes": 2000, "files": 1_000_000},
     crowd: {"clients": 40, "settle": 5, "seconds": 10, "rate": 200, "rtt": 50},
-    sync: {"files": 100_000, "runs": 5, "rate": 1000, "rtt": 80},
+    sync: {"files": 100_000, "directories": 100, "runs": 5, "rate": 1000, "rtt": 80},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
     ranges: {
         "ranges": 1000,

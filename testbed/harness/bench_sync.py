@@ -10,14 +10,13 @@ from harness.contenders import SERVERS
 from harness.grid import Grid, Run, wait_until
 from harness.meters import BenchFailed, cost_of, grid_on, printed_json
 
-FILES_PER_DIRECTORY = 1000
 FILE_BYTES = 100
 
 
 def sync(options: Namespace) -> None:
     """`egrid sync` of an unchanged tree in each direction, beside `rsync -a` over ssh."""
     with grid_on(f"rtt={options.rtt},rate={options.rate}", "stock", options.dir) as grid:
-        _write_tree(grid.root / "set", options.files)
+        _write_tree(grid.root / "set", options.files, options.directories)
         subprocess.run(["cp", "-a", grid.root / "set", grid.local / "set"], check=True)
         _start_sshd(grid)
         near, far = f"{grid.local}/set/", f"server:{grid.root}/set/"
@@ -37,10 +36,10 @@ def sync(options: Namespace) -> None:
             )
 
 
-def _write_tree(top: Path, files: int) -> None:
+def _write_tree(top: Path, files: int, directories: int) -> None:
     for index in range(files):
-        directory = top / f"run{index // FILES_PER_DIRECTORY:04}"
-        if index % FILES_PER_DIRECTORY == 0:
+        directory = top / f"run{index % directories:04}"
+        if index < directories:
             directory.mkdir(parents=True)
         (directory / f"event{index:07}.dat").write_bytes(bytes(FILE_BYTES))
 
