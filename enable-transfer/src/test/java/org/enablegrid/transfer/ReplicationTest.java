@@ -14,6 +14,7 @@ import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
 import org.enablegrid.model.Observation;
 import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.ReplicationPlan;
 import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.enablegrid.transfer.model.TransferResult;
@@ -125,6 +126,20 @@ class ReplicationTest {
 
       assertReplicated(List.of("d:"));
     }
+  }
+
+  @Test
+  void aPlanNamesEachSitesFeederAndBytesAndMovesNothing() throws IOException {
+    grid.run(TransferRequest.copy(Location.parse("a:run"), Location.parse("b:in"))).orThrow();
+
+    ReplicationPlan plan = grid.client().plan(replicate(Location.parse("a:run")));
+
+    assertThat(plan.hops())
+        .extracting(ReplicationPlan.Hop::bytes)
+        .containsExactlyInAnyOrder(0L, FILE_BYTES + 100L, FILE_BYTES + 100L);
+    assertThat(plan.hops().get(0).relay()).isEmpty();
+    assertThat(plan.predictedTime()).isPresent();
+    assertThat(grid.path("d:run")).doesNotExist();
   }
 
   @Test

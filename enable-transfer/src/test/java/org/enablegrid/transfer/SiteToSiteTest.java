@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
+import org.enablegrid.transfer.model.Selection;
 import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -150,6 +152,21 @@ class SiteToSiteTest {
         .as("the first run's, so it was never restarted")
         .isEqualTo(SLOW_FILE_BYTES + 100);
     assertCopied("b:run");
+  }
+
+  @Test
+  void aSyncTakesItsSelectionAlongAndDeletes() throws IOException {
+    Trees.write(grid.path("b:mirror/stale"), 1);
+
+    TransferResult result =
+        grid.run(
+                TransferRequest.sync(Location.parse("a:run"), Location.parse("b:mirror"))
+                    .withSelection(Selection.ALL.withExcludes(List.of("l*")))
+                    .withDeletion(TransferRequest.Deletion.FORCED))
+            .orThrow();
+
+    assertThat(Trees.describe(grid.path("b:mirror"))).containsOnlyKeys("", "sub", "sub/small");
+    assertThat(result.totals().filesDeleted()).isEqualTo(1);
   }
 
   @Test

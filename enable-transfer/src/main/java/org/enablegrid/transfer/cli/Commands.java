@@ -15,6 +15,7 @@ enum Commands {
   CP("cp", "Copy files and trees, tuned, verified and resumable."),
   SYNC("sync", "Make a directory's contents equal another's, moving only what differs."),
   CHECK("check", "Compare files and trees by checksum, moving no data."),
+  REPLICATE("replicate", "Copy a file or tree to several sites, which feed one another."),
   LS("ls", "List a directory."),
   RM("rm", "Remove files and trees."),
   MKDIR("mkdir", "Make directories, with their parents."),
@@ -43,6 +44,7 @@ enum Commands {
       case CP -> new CopyCommand();
       case SYNC -> new SyncCommand();
       case CHECK -> new CheckCommand();
+      case REPLICATE -> new ReplicateCommand();
       case LS -> new ListCommand();
       case RM -> new RemoveCommand();
       case MKDIR -> new MkdirCommand();

@@ -106,4 +106,11 @@ final class CopyMonitor implements TransferListener {
       warn(cause.getMessage() + " (trying again in " + Format.duration(delay) + ")");
     }
   }
+
+  @Override
+  public void bypassed(Location location, String reason) {
+    if (!quiet) {
+      warn(location + ": not relied on, as " + reason);
+    }
+  }
 }

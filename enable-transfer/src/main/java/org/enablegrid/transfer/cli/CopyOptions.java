@@ -33,9 +33,11 @@ final class CopyOptions {
   private static final Option CHECKSUM =
       Option.flag("--checksum", "Compare files of equal size by checksum, in place of time.")
           .or("-c");
-  private static final Option DRY_RUN =
+  private static final Option VIA_CLIENT =
+      Option.flag("--via-client", "Between two sites, send the data through this host.");
+  static final Option DRY_RUN =
       Option.flag("--dry-run", "Change nothing, and print what would change.").or("-n");
-  private static final Option REMOVE_SOURCE =
+  static final Option REMOVE_SOURCE =
       Option.flag("--remove-source", "Remove each source file whose copy is proved equal.");
 
   private CopyOptions() {}
@@ -45,7 +47,8 @@ final class CopyOptions {
     List<Option> all = new ArrayList<>(List.of(own));
     all.addAll(List.of(CHECKSUM, DRY_RUN, REMOVE_SOURCE));
     all.addAll(SelectionOptions.ALL);
-    all.addAll(List.of(IF_EXISTS, CHMOD, LIMIT_RATE, RETRY_FOR, NO_ENCRYPT, STREAMS, BUFFER));
+    all.addAll(
+        List.of(IF_EXISTS, CHMOD, LIMIT_RATE, RETRY_FOR, VIA_CLIENT, NO_ENCRYPT, STREAMS, BUFFER));
     all.add(TransferRun.QUIET);
     return all;
   }
@@ -54,6 +57,7 @@ final class CopyOptions {
     TransferRequest request =
         plain
             .withEncryption(!arguments.has(NO_ENCRYPT))
+            .withViaClient(arguments.has(VIA_CLIENT))
             .withByChecksum(arguments.has(CHECKSUM))
             .withDryRun(arguments.has(DRY_RUN))
             .withRemoveSource(arguments.has(REMOVE_SOURCE));

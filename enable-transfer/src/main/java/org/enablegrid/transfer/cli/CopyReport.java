@@ -91,6 +91,13 @@ record CopyReport(
       tuning.congestionControl().ifPresent(name -> json.put("congestion_control", name));
       json.put("reason", tuning.reason());
     }
+    json.array("bypassed");
+    result
+        .bypassed()
+        .forEach(
+            (location, reason) ->
+                json.element().put("location", OsText.of(location)).put("reason", reason).end());
+    json.end();
     json.put("special", specialFiles.stream().map(OsText::of).toList()).array("failures");
     for (FileResult file : result.failures()) {
       TransferException failure = file.failure().orElseThrow();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.enablegrid.Enable;
 import org.enablegrid.model.Advice;
@@ -17,7 +18,7 @@ import org.enablegrid.transfer.model.TransferRequest;
 
 /** {@code egrid demo}. */
 final class DemoCommand implements Command {
-  private static final String SITE = "demo";
+  private static final List<String> SITES = List.of("cern", "lbl", "anl");
 
   @Override
   public Syntax syntax() {
@@ -25,9 +26,9 @@ final class DemoCommand implements Command {
         List.of("[DIR]"),
         List.of(),
         """
-        Starts a server on loopback, copies DIR (by default the running JDK) up to it and back \
-        down, compares both copies with the original, and shows the advice for the path.
-        It needs room for two copies in $TMPDIR, and removes all that it made.
+        Starts three sites on loopback, replicates DIR (by default the running JDK) to them, copies \
+        it back from one, compares every copy with the original, and shows the advice for a path.
+        It needs room for four copies in $TMPDIR, and removes all that it made.
         """);
   }
 
@@ -69,32 +70,70 @@ final class DemoCommand implements Command {
 
   private static void demonstrate(Path original, Path scratch, Context context)
       throws IOException, InterruptedException {
-    Path home = scratch.resolve("home");
-    Path root = Files.createDirectory(scratch.resolve("site"));
-    Path back = scratch.resolve("back");
-    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-    try (TransferServer server =
-        TransferServer.builder().stateDirectory(home).root(root).bind(loopback).port(0).build()) {
-      server.start();
-      String host = loopback.getHostAddress() + ":" + server.address().getPort();
-      say(context, "Started site '" + SITE + "' on " + host + ", serving " + OsText.show(root));
-      Site site = Site.of(SITE, host, Files.readString(home.resolve("token")).strip());
-      try (Enable enable = Enable.builder().cacheFile(home.resolve("paths.json")).build();
-          TransferClient client = TransferClient.builder().site(site).enable(enable).build()) {
-        Location remote = Location.of(SITE, FilePath.of("copy"));
-        copy("upload", client, Location.of(original), remote, context);
-        copy("download", client, remote, Location.of(back), context);
-        verify(original, List.of(root.resolve("copy"), back), context);
-        advise(enable.advise(AdviceRequest.to(host)), context);
+    List<TransferServer> servers = new ArrayList<>();
+    try {
+      List<Site> sites = new ArrayList<>();
+      for (String name : SITES) {
+        sites.add(start(name, scratch, servers, context));
       }
+      useSites(sites, original, scratch, context);
+    } finally {
+      servers.forEach(TransferServer::close);
     }
   }
 
-  private static void copy(
-      String step, TransferClient client, Location from, Location to, Context context)
+  private static Site start(
+      String name, Path scratch, List<TransferServer> servers, Context context) throws IOException {
+    Path home = scratch.resolve(name + "-home");
+    Path root = Files.createDirectory(scratch.resolve(name));
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    TransferServer server =
+        TransferServer.builder().stateDirectory(home).root(root).bind(loopback).port(0).build();
+    servers.add(server);
+    server.start();
+    String host = loopback.getHostAddress() + ":" + server.address().getPort();
+    say(context, "Started site '" + name + "' on " + host + ", serving " + OsText.show(root));
+    return Site.of(name, host, Files.readString(home.resolve("token")).strip());
+  }
+
+  private static void useSites(List<Site> sites, Path original, Path scratch, Context context)
       throws IOException, InterruptedException {
-    say(context, "\n$ egrid cp -r " + from + "/. " + to);
-    TransferRequest request = TransferRequest.copy(from.contents(), to.asDirectory());
+    TransferClient.Builder builder = TransferClient.builder();
+    sites.forEach(builder::site);
+    List<Location> replicas =
+        SITES.stream().map(site -> Location.of(site, FilePath.of("copy"))).toList();
+    List<Path> copies =
+        new ArrayList<>(SITES.stream().map(site -> scratch.resolve(site).resolve("copy")).toList());
+    Path back = scratch.resolve("back");
+    copies.add(back);
+    try (Enable enable = Enable.create();
+        TransferClient client = builder.enable(enable).build()) {
+      say(
+          context,
+          "\n$ egrid replicate "
+              + Location.of(original)
+              + "/. "
+              + String.join(":copy ", SITES)
+              + ":copy");
+      transfer(
+          "replication",
+          client,
+          TransferRequest.replicate(Location.of(original).contents(), replicas),
+          context);
+      say(context, "\n$ egrid cp -r " + replicas.get(0) + "/. " + Location.of(back));
+      transfer(
+          "download",
+          client,
+          TransferRequest.copy(replicas.get(0).contents(), Location.of(back).asDirectory()),
+          context);
+      verify(original, copies, context);
+      advise(enable.advise(AdviceRequest.to(sites.get(0).hosts().get(0))), context);
+    }
+  }
+
+  private static void transfer(
+      String step, TransferClient client, TransferRequest request, Context context)
+      throws IOException, InterruptedException {
     CopyReport report = new CopyMonitor(context, false).run(client, request);
     if (context.console().isJson()) {
       report.writeTo(context.console().json().object(step));
@@ -115,7 +154,7 @@ final class DemoCommand implements Command {
     }
     say(
         context,
-        "\nVerified: both copies equal the original in "
+        "\nVerified: all four copies equal the original in "
             + Format.count(files, "file")
             + " (bytes, modes, times and links)");
     if (context.console().isJson()) {
@@ -125,7 +164,7 @@ final class DemoCommand implements Command {
 
   private static void advise(Advice advice, Context context) {
     Console console = context.console();
-    console.print("\n$ egrid advise " + SITE);
+    console.print("\n$ egrid advise " + SITES.get(0));
     if (console.isJson()) {
       console.json().object("advice");
     }

@@ -134,7 +134,7 @@ class FileCommandsTest {
   @Test
   void theDemoVerifiesAndLeavesNothing() throws IOException {
     assertThat(lab.egrid("demo", "run", "--json").succeeds().json())
-        .containsEntry("/upload/files_copied", "2")
+        .containsEntry("/replication/files_copied", "6")
         .containsEntry("/download/bytes_moved", "8")
         .containsEntry("/files_verified", "2")
         .containsKey("/advice/streams");

@@ -81,6 +81,7 @@ final class Forecast implements Work {
                     ? CompletableFuture.completedFuture(error)
                     : relays
                         .plan()
+                        .thenCompose(draft -> relays.refine())
                         .thenApply(
                             tree -> {
                               List<ReplicationPlan.Hop> hops = new ArrayList<>();

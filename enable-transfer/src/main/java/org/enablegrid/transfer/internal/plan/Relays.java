@@ -45,10 +45,7 @@ final class Relays {
     this.tree = new RelayTree(paths);
   }
 
-  /**
-   * Plans twice. The first plan has every round trip and the rates that sites remember. Then the
-   * unknown paths that it uses are measured, all at once, since each link is in only one or two.
-   */
+  /** Plans from every round trip, and the rates that the sites remember. */
   CompletableFuture<RelayTree> plan() {
     List<CompletableFuture<?>> steps = new ArrayList<>(List.of(renewGrants()));
     Map<List<Integer>, Report.Reach> found = new HashMap<>();
@@ -63,19 +60,32 @@ final class Relays {
       }
     }
     return step(steps)
-        .thenCompose(
+        .thenApply(
             surveyed -> {
               found.forEach((pair, reach) -> note(pair.get(0), pair.get(1), reach));
-              return measure(new RelayTree(paths));
-            })
-        .thenApply(measured -> tree = new RelayTree(paths));
+              return replan();
+            });
   }
 
-  private CompletableFuture<?> measure(RelayTree draft) {
+  private RelayTree replan() {
+    tree = new RelayTree(paths);
+    return tree;
+  }
+
+  /** The rate at which the source could feed a site itself, measured if need be; 0 if unknown. */
+  CompletableFuture<Long> rateFromSource(int site) {
+    return survey(RelayTree.SOURCE, site, true).thenApply(Report.Reach::bytesPerSecond);
+  }
+
+  /**
+   * Measures the plan's unknown paths, all at once, as each link is in one or two. Then plans
+   * again.
+   */
+  CompletableFuture<RelayTree> refine() {
     List<CompletableFuture<?>> steps = new ArrayList<>();
     for (int site = 1; site < paths.sites(); site++) {
       int to = site;
-      int from = draft.parentOf(to);
+      int from = tree.parentOf(to);
       if (paths
           .get(from, to)
           .filter(path -> path.bytesPerSecond() == 0 && !path.equals(UNSEEN))
@@ -85,7 +95,7 @@ final class Relays {
                 .thenAcceptAsync(reach -> note(from, to, reach), endpoints.loop()));
       }
     }
-    return step(steps);
+    return step(steps).thenApply(measured -> replan());
   }
 
   private CompletableFuture<Report.Reach> survey(int from, int to, boolean measure) {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replication implements Work {
   private static final int TICKS_PER_SECOND = 10;
+  private static final long LARGE_FILE_BYTES = 1 << 20;
   private static final long RENEW_SECONDS = Orders.GRANT_LIFE.toSeconds() / 3;
 
   private final Endpoints endpoints;
@@ -37,6 +38,7 @@ final class Replication implements Work {
   private final CompletableFuture<Optional<TransferException>> done = new CompletableFuture<>();
   private @Nullable TransferException stopped;
   private boolean routed;
+  private boolean sourceSurveyed;
   private long ticks;
 
   Replication(Endpoints endpoints, TransferRequest request, Tally tally) {
@@ -115,6 +117,10 @@ final class Replication implements Work {
     private final Tally counts = new Tally(this);
     private final Pace pace = new Pace();
     private @Nullable Work work;
+
+    /** For a site that the source feeds: the rate at which it could feed the next instead. */
+    private long rivalBytesPerSecond;
+
     private boolean bypassed;
     private boolean ended;
 
@@ -169,10 +175,38 @@ final class Replication implements Work {
     }
 
     void checkPace() {
-      if (!ended && pace.isStalled()) {
+      if (ended) {
+        return;
+      }
+      Leg feeder = feeder().orElse(null);
+      if (pace.isStalled()) {
         bypass("it has stalled");
-      } else if (!ended && feeder().filter(feeder -> pace.lagsBehind(feeder.pace)).isPresent()) {
+      } else if (feeder != null
+          ? pace.lagsBehind(feeder.pace)
+          : pace.lagsBehind(rivalBytesPerSecond, totals().bytesFound())) {
         bypass("it is slower than the others");
+      } else if (feeder == null && pace.isUnderWay()) {
+        surveyRival();
+      }
+    }
+
+    /**
+     * If the first site of a chain is slow, none falls behind, and only a measurement shows it. It
+     * is made once, as the source's disk may be at fault; small files and a limit would be.
+     */
+    private void surveyRival() {
+      List<Integer> fed = relays.tree().childrenOf(site);
+      boolean linkBound =
+          copy.limitBytesPerSecond().isEmpty()
+              && totals().bytesFound() > LARGE_FILE_BYTES * totals().filesFound();
+      if (!sourceSurveyed && linkBound && !fed.isEmpty()) {
+        sourceSurveyed = true;
+        endpoints
+            .loop()
+            .when(
+                relays.rateFromSource(fed.get(0)),
+                rate -> rivalBytesPerSecond = rate,
+                unmeasured -> {});
       }
     }
 
@@ -183,6 +217,9 @@ final class Replication implements Work {
       // Only once for slowness, or two slow sites would trade places for ever.
       if (routed && (!bypassed || ended)) {
         bypassed = true;
+        legs.stream()
+            .filter(leg -> relays.tree().relaysOf(leg.site).contains(site))
+            .forEach(leg -> leg.pace.rerouted());
         relays.tree().bypass(site);
         feedAll();
       }

@@ -21,9 +21,7 @@ interface Work {
   /** Ten times a second, before the totals are published. */
   default void tick() {}
 
-  /**
-   * @throws IllegalArgumentException if no transfer can come of the request
-   */
+  /** Throws {@link IllegalArgumentException} if no transfer can come of the request. */
   static void check(Workshop workshop, TransferRequest request) {
     for (Location destination : request.destinations()) {
       CopyPlan.check(workshop, request.to(destination));

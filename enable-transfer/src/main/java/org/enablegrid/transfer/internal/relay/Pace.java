@@ -9,12 +9,16 @@ import org.enablegrid.transfer.model.Progress;
 public final class Pace {
   private static final int WINDOW_SECONDS = 4;
 
+  /** A new connection on a long path needs this long to reach its rate. */
+  private static final int RAMP_SECONDS = 3;
+
   /** Long enough for a connection to recover from losses, or a disk to flush. */
   private static final int STALL_SECONDS = 6;
 
   private final ArrayDeque<Long> movedBytes = new ArrayDeque<>();
   private long doneBytes;
-  private long bestGainBytes;
+  private long bestBytesPerSecond;
+  private int movingSeconds;
   private int stalledSeconds;
 
   /**
@@ -23,12 +27,19 @@ public final class Pace {
   public void sample(Progress progress, long availableBytes) {
     boolean waiting = progress.bytesDone() == doneBytes && availableBytes > doneBytes;
     stalledSeconds = waiting ? stalledSeconds + 1 : 0;
+    movingSeconds += progress.bytesMoved() > 0 ? 1 : 0;
     doneBytes = progress.bytesDone();
     movedBytes.add(progress.bytesMoved());
     if (movedBytes.size() > WINDOW_SECONDS + 1) {
       movedBytes.remove();
     }
-    bestGainBytes = Math.max(bestGainBytes, gainBytes());
+    bestBytesPerSecond = Math.max(bestBytesPerSecond, bytesPerSecond());
+  }
+
+  /** What held it back so far may have been a site above it, so it is judged anew. */
+  public void rerouted() {
+    movingSeconds = 0;
+    stalledSeconds = 0;
   }
 
   public long doneBytes() {
@@ -39,17 +50,22 @@ public final class Pace {
     return stalledSeconds >= STALL_SECONDS;
   }
 
-  /**
-   * Whether it moves less than half of what its feeder has shown it can, with plenty left to fetch.
-   */
-  public boolean lagsBehind(Pace feeder) {
-    boolean underWay = movedBytes.size() > WINDOW_SECONDS && movedBytes.element() > 0;
-    return underWay
-        && 2 * gainBytes() < feeder.bestGainBytes
-        && 2 * (feeder.doneBytes - doneBytes) > feeder.bestGainBytes;
+  public boolean isUnderWay() {
+    return movingSeconds >= RAMP_SECONDS;
   }
 
-  private long gainBytes() {
-    return movedBytes.getLast() - movedBytes.getFirst();
+  public boolean lagsBehind(Pace feeder) {
+    return lagsBehind(feeder.bestBytesPerSecond, feeder.doneBytes);
+  }
+
+  /** Whether it moves less than half of a rate that it could have, with plenty left to fetch. */
+  public boolean lagsBehind(long possibleBytesPerSecond, long availableBytes) {
+    return movingSeconds >= RAMP_SECONDS + WINDOW_SECONDS - 1
+        && 2 * bytesPerSecond() < possibleBytesPerSecond
+        && availableBytes - doneBytes > 2 * possibleBytesPerSecond;
+  }
+
+  private long bytesPerSecond() {
+    return (movedBytes.getLast() - movedBytes.getFirst()) / WINDOW_SECONDS;
   }
 }

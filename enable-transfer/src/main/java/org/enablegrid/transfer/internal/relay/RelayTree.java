@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.relay;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,6 +34,7 @@ public final class RelayTree {
   }
 
   private final PathMap paths;
+  private final Set<Integer> bypassed = new HashSet<>();
   private final int[] parents;
   private final double[] rates;
   private final double[] capacities;
@@ -118,17 +120,21 @@ public final class RelayTree {
 
   /**
    * Takes a site out from among the relays. Those that it fed go to its parent, and it goes below
-   * the last of them that it can fetch from.
+   * the last sound one that it can fetch from.
    */
   public void bypass(int site) {
     List<Integer> fed = childrenOf(site);
     fed.forEach(child -> parents[child] = parents[site]);
-    for (List<Integer> below = fed; !below.isEmpty(); ) {
-      int next = below.get(0);
-      below = childrenOf(next);
+    bypassed.add(site);
+    for (int next = soundOneOf(fed); next != SOURCE; next = soundOneOf(childrenOf(next))) {
       if (paths.get(next, site).isPresent()) {
         parents[site] = next;
       }
     }
+  }
+
+  /** The source if there is none. */
+  private int soundOneOf(List<Integer> sites) {
+    return sites.stream().filter(site -> !bypassed.contains(site)).findFirst().orElse(SOURCE);
   }
 }

@@ -45,9 +45,7 @@ public record Order(String home, List<Site> peers, TransferRequest request) {
     return Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length);
   }
 
-  /**
-   * @throws IllegalArgumentException if the request is one that the API would refuse
-   */
+  /** Throws {@link IllegalArgumentException} if the request is one that the API would refuse. */
   public static Order parse(byte[] bytes) {
     FrameReader frame = new FrameReader(bytes);
     return new Order(frame.text(), frame.list(OrderFields::site), RequestFields.read(frame));

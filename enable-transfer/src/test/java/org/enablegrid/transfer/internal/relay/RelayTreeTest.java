@@ -55,6 +55,10 @@ class RelayTreeTest {
     tree.bypass(2);
 
     assertThat(parents(tree, 4)).containsExactly(0, 4, 1, 3);
+
+    tree.bypass(3);
+
+    assertThat(tree.childrenOf(2)).as("a slow site feeds nobody again").isEmpty();
   }
 
   @Test
