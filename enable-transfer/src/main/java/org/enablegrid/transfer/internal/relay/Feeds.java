@@ -32,6 +32,10 @@ public final class Feeds {
     feed.users.forEach(user -> user.accept(feeding));
   }
 
+  public boolean hasRelays(String transfer) {
+    return latest(transfer).filter(feeding -> !feeding.relays().isEmpty()).isPresent();
+  }
+
   boolean has(String transfer) {
     return byTransfer.containsKey(transfer);
   }

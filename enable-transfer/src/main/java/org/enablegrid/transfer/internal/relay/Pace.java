@@ -21,9 +21,7 @@ public final class Pace {
   private int movingSeconds;
   private int stalledSeconds;
 
-  /**
-   * @param availableBytes how many its feeder has
-   */
+  /** Takes its totals, and how many bytes its feeder has. */
   public void sample(Progress progress, long availableBytes) {
     boolean waiting = progress.bytesDone() == doneBytes && availableBytes > doneBytes;
     stalledSeconds = waiting ? stalledSeconds + 1 : 0;

@@ -52,6 +52,9 @@ final class Jobs {
           "the server takes no more orders now; try again later");
     }
     Dialling dialling = table.outbound().newDialling();
+    if (table.feeds().hasRelays(caller.id())) {
+      dialling.expectNoData();
+    }
     Job job = new Job(order, caller, workshop(order, caller, dialling));
     job.attach(order, follower);
     byId.put(caller.id(), job);

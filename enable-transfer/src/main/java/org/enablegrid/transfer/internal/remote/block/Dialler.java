@@ -130,8 +130,7 @@ final class Dialler {
                   : dialling.paths.known(
                       local.getAddress(), remote.getAddress(), purpose.direction());
           Terms terms =
-              purpose.terms(
-                  rttMicros, advice, dialling.shares.streams(host), dialling.kernel.get());
+              purpose.terms(rttMicros, advice, dialling.firstStreams(host), dialling.kernel.get());
           return new Route(
               local, remote, dialling.newKey(), terms, purpose.transferDescription().get());
         },

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.enablegrid.internal.net.ClientTls;
+import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.net.Token;
@@ -38,6 +39,7 @@ public final class Dialling implements AutoCloseable {
   private final Map<String, Credential> bySite = new HashMap<>();
   private final List<ClientTls> superseded = new ArrayList<>();
   private @Nullable SecureRandom random;
+  private volatile boolean expectingData = true;
 
   /**
    * @param kernel may block
@@ -84,6 +86,19 @@ public final class Dialling implements AutoCloseable {
       bySite.put(site.name(), fresh);
       return fresh;
     }
+  }
+
+  /**
+   * For a transfer that relays feed. Its source sends only CRCs, and can still ask for more
+   * streams.
+   */
+  public void expectNoData() {
+    expectingData = false;
+  }
+
+  /** The most streams to open unasked. */
+  int firstStreams(HostPort host) {
+    return expectingData ? shares.streams(host) : 1;
   }
 
   synchronized SessionKey newKey() {
