@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness.bench_costs import memory, start
+from harness.bench_pools import replicas, stripes
 from harness.bench_ranges import ranges
 from harness.bench_striped_writes import stripe_upload
 from harness.bench_sync import sync
@@ -46,6 +47,7 @@ OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "directories": (positive, "how many hold the files"),
     "files": (count, "how many small files; 0 leaves them out"),
     "host": (str, "the kind of both hosts"),
+    "hosts": (positive, "how many hosts serve"),
     "megabytes": (count, "the size of the large file; 0 leaves it out"),
     "patience": (positive, "seconds to wait for the new rate"),
     "ranges": (positive, "how many ranges a list has"),
@@ -69,6 +71,8 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
     replicate: {"megabytes": 250, "rate": 100},
     third_party: {"megabytes": 2000, "rate": 1000, "rtt": 100},
+    stripes: {"hosts": 3, "megabytes": 250, "rate": 100, "rtt": 50, "host": "stock"},
+    replicas: {"hosts": 3, "megabytes": 250, "rate": 100, "rtt": 50, "host": "stock"},
     ranges: {
         "ranges": 1000,
         "megabytes": 500,

@@ -26,9 +26,11 @@ class Reader:
         self.file = file
         self.random = random.Random(0)
         main = ("-cp", f"{classes}:{_libraries()}", "org.enablegrid.examples.ScatteredReads")
+        # The launcher has taken epoll and BoringSSL out of the jars in which Maven gives them.
+        natives = f"-Djava.library.path={_runtime()}/native"
         where = ("server", grid.server_home / "token", file.name)
         self.process = subprocess.Popen(
-            grid.network.command(grid.client_site, _tool("java"), *main, *where),
+            grid.network.command(grid.client_site, _tool("java"), natives, *main, *where),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -101,6 +103,10 @@ def _tool(name: str) -> str:
 
 
 def _libraries() -> str:
-    """The class path of the launcher's latest build."""
+    return f"{_runtime()}/lib/*"
+
+
+def _runtime() -> str:
+    """The launcher's latest build."""
     pointer = max((LAUNCHER.parent / ".runtime").glob("for-*"), key=lambda p: p.stat().st_mtime)
-    return f"{pointer.read_text().strip()}/lib/*"
+    return pointer.read_text().strip()

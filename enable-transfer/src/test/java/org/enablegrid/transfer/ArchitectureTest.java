@@ -33,6 +33,7 @@ class ArchitectureTest {
           List.of(""),
           List.of(".internal.plan", ".internal.serve"),
           List.of(".internal.stream", ".internal.relay"),
+          List.of(".internal.composite"),
           List.of(".internal.remote", ".internal.local"),
           List.of(
               ".internal.engine",

@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.cli;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -10,11 +11,14 @@ final class CopyCommand implements Command {
   private static final Option RECURSIVE =
       Option.flag("--recursive", "Copy directories and all that they hold.").or("-r").or("-R");
 
+  private static final Option ALSO =
+      Option.repeated("--also", "SRC", "Read from this replica of SRC too.");
+
   @Override
   public Syntax syntax() {
     return new Syntax(
         List.of("SRC...", "DEST"),
-        CopyOptions.after(RECURSIVE),
+        CopyOptions.after(RECURSIVE, ALSO),
         """
         SRC and DEST are local paths or SITE:path. One file becomes DEST, unless DEST is a \
         directory or ends in /. A directory lands inside DEST, which is created; dir/. copies \
@@ -29,7 +33,16 @@ final class CopyCommand implements Command {
     if (arguments.operands().contains(StreamCopy.DASH)) {
       return StreamCopy.run(arguments, context);
     }
-    return TransferRun.run(arguments, context, CopyCommand::request);
+    // Replicas are read as operands are, so that the client learns of their sites.
+    List<String> named = new ArrayList<>(arguments.operands());
+    int ends = named.size();
+    arguments
+        .get(ALSO, all -> List.of(all.split(Arguments.SEPARATOR, -1)))
+        .ifPresent(named::addAll);
+    return TransferRun.run(
+        new Arguments(arguments.values(), named),
+        context,
+        (same, all) -> request(same, all.subList(0, ends)).withAlso(all.subList(ends, all.size())));
   }
 
   static TransferRequest request(Arguments arguments, List<Location> locations) {

@@ -104,6 +104,7 @@ final class StreamCopy implements TransferListener {
       }
     }
     console.clearStatus();
+    warnings.forEach(console::warn);
     return transfer.result().join();
   }
 
@@ -133,6 +134,13 @@ final class StreamCopy implements TransferListener {
       console.note(report.summary());
     }
     return ExitCode.DONE;
+  }
+
+  @Override
+  public void bypassed(Location location, String reason) {
+    if (!quiet) {
+      warnings.add(location + ": not relied on, as " + reason);
+    }
   }
 
   @Override

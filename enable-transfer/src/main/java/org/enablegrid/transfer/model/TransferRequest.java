@@ -41,6 +41,7 @@ public final class TransferRequest {
   private Operation operation;
   private List<Location> destinations;
   private boolean viaClient;
+  private List<Location> also = List.of();
   private boolean recursive = true;
   private boolean encrypted = true;
   private IfExists ifExists = IfExists.REPLACE;
@@ -184,6 +185,17 @@ public final class TransferRequest {
     return copy.consistent();
   }
 
+  /**
+   * Reads from these replicas of the one source too, each as fast as it can serve. The source
+   * decides what the files hold, and one that differs is {@linkplain TransferResult#bypassed
+   * bypassed}. If the source is down or missing, the first of these that is not takes its place.
+   */
+  public TransferRequest withAlso(List<Location> replicas) {
+    TransferRequest copy = duplicate();
+    copy.also = List.copyOf(replicas);
+    return copy.consistent();
+  }
+
   /** Whether directories are copied, as they are by default, or fail. */
   public TransferRequest withRecursive(boolean recursive) {
     TransferRequest copy = duplicate();
@@ -265,6 +277,10 @@ public final class TransferRequest {
 
   public List<Location> sources() {
     return sources;
+  }
+
+  public List<Location> also() {
+    return also;
   }
 
   /** Of a replication, the first. */
@@ -358,6 +374,17 @@ public final class TransferRequest {
     boolean paired = selection.pairs().isPresent();
     require(
         !paired || sources.size() == 1, "a manifest needs one source, which its paths start from");
+    if (!also.isEmpty()) {
+      require(
+          sources.size() == 1,
+          "replicas go with one source; copy the directory that holds them all");
+      require(
+          operation == Operation.COPY && !removeSource,
+          "a replica may stand in for the source, so replicas go only with a copy that removes nothing");
+      require(
+          !paired && !selection.followLinks(),
+          "replicas cannot be read through links or a manifest; leave either out");
+    }
     if (deletion != Deletion.NONE) {
       require(operation == Operation.SYNC, "only a sync deletes at the destination");
       require(
@@ -387,6 +414,7 @@ public final class TransferRequest {
     copy.dryRun = dryRun;
     copy.digests = digests;
     copy.removeSource = removeSource;
+    copy.also = also;
     copy.recursive = recursive;
     copy.encrypted = encrypted;
     copy.ifExists = ifExists;

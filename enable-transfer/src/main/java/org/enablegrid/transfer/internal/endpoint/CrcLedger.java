@@ -66,6 +66,17 @@ public final class CrcLedger {
     return gaps;
   }
 
+  /** Whether both have seen the same ranges, with the same CRCs. */
+  public boolean agreesWith(CrcLedger other) {
+    for (Piece piece : pieces.values()) {
+      Piece twin = other.pieces.get(piece.range.offset());
+      if (twin == null || twin.range.length() != piece.range.length() || twin.crc != piece.crc) {
+        return false;
+      }
+    }
+    return coveredBytes == other.coveredBytes;
+  }
+
   public long coveredBytes() {
     return coveredBytes;
   }

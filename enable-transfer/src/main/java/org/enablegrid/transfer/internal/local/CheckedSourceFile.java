@@ -12,19 +12,21 @@ import org.enablegrid.transfer.model.TransferException;
 
 /**
  * A source file whose blocks can be trusted before its seal. After a read of {@link #CHECK_BLOCKS},
- * each block is held until the file has been found unchanged since it was read. Blocks that come
- * during one check share the next.
+ * each block and digest is held until the file has been found unchanged since it was read. Blocks
+ * that come during one check share the next.
  */
 public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
   /** Asked for first by a reader that uses blocks as they come. */
   public static final Range CHECK_BLOCKS = new Range(0, 0);
+
+  private record Held(Runnable pass, Runnable discard) {}
 
   private final Source source;
   private final Loop loop;
   private final FileInfo info;
   private final SourceFile.Events events;
   private final SourceFile file;
-  private final ArrayDeque<Block> held = new ArrayDeque<>(0);
+  private final ArrayDeque<Held> held = new ArrayDeque<>(0);
   private boolean checksBlocks;
   private boolean checking;
   private boolean closed;
@@ -63,14 +65,14 @@ public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
   public void close() {
     closed = true;
     file.close();
-    held.forEach(Block::release);
+    held.forEach(each -> each.discard.run());
     held.clear();
   }
 
   @Override
   public void block(Block block) {
     if (checksBlocks) {
-      held.add(block);
+      held.add(new Held(() -> events.block(block), block::release));
       check();
     } else {
       events.block(block);
@@ -82,16 +84,16 @@ public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
       return;
     }
     checking = true;
-    int blocks = held.size();
+    int count = held.size();
     loop.when(
         source.stat(info.path()),
-        now -> change(info, now).ifPresentOrElse(this::failed, () -> pass(blocks)),
+        now -> change(info, now).ifPresentOrElse(this::failed, () -> pass(count)),
         this::failed);
   }
 
-  private void pass(int blocks) {
-    for (int i = 0; i < blocks && !closed; i++) {
-      events.block(held.remove());
+  private void pass(int count) {
+    for (int i = 0; i < count && !closed; i++) {
+      held.remove().pass.run();
     }
     checking = false;
     check();
@@ -99,7 +101,12 @@ public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
 
   @Override
   public void digested(Range range, int crc) {
-    events.digested(range, crc);
+    if (checksBlocks) {
+      held.add(new Held(() -> events.digested(range, crc), () -> {}));
+      check();
+    } else {
+      events.digested(range, crc);
+    }
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.engine.Origin;
@@ -34,13 +35,18 @@ final class CopyPlan {
 
   private final TransferRequest request;
   private final Endpoints endpoints;
+  private final SourcePool pool;
   private final Map<Object, Endpoint> sources = new HashMap<>();
   private final @Nullable BlockEndpoint remoteSink;
   private @Nullable StripedUpload upload;
 
   /** On the loop. Starts to connect to the sites, while {@link #open} sees to the disks. */
   CopyPlan(
-      Workshop workshop, TransferRequest request, Endpoints endpoints, Consumer<Tuning> onTuned) {
+      Workshop workshop,
+      TransferRequest request,
+      Endpoints endpoints,
+      Consumer<Tuning> onTuned,
+      BiConsumer<Location, String> onBypassed) {
     this.request = request;
     this.endpoints = endpoints;
     this.remoteSink =
@@ -48,12 +54,14 @@ final class CopyPlan {
             .siteOf(request.destination())
             .map(site -> endpoints.remote(site, Terms.Flow.FROM_DIALLER, request, onTuned))
             .orElse(null);
-    workshop
-        .siteOf(request.sources().get(0))
-        .ifPresent(
-            site ->
-                sources.put(
-                    site.name(), endpoints.remote(site, Terms.Flow.TO_DIALLER, request, onTuned)));
+    this.pool = new SourcePool(endpoints, request, onTuned, onBypassed);
+    if (request.also().isEmpty()) {
+      workshop
+          .siteOf(request.sources().get(0))
+          .ifPresent(site -> sources.put(site.name(), pool.site(site)));
+    } else {
+      pool.connectReplicas();
+    }
   }
 
   /**
@@ -62,6 +70,7 @@ final class CopyPlan {
   static void check(Workshop workshop, TransferRequest request) {
     Location destination = request.destination();
     workshop.siteOf(destination);
+    SourcePool.check(workshop, request);
     Map<FilePath, Location> byName = new HashMap<>();
     for (Location source : request.sources()) {
       workshop.siteOf(source);
@@ -144,7 +153,7 @@ final class CopyPlan {
   }
 
   private void refuseCopyIntoItself(LocalRoot destination) throws IOException {
-    for (Location source : request.sources()) {
+    for (Location source : SourcePool.replicasOf(request)) {
       if (source.localPath().isPresent()) {
         Path from = rootOf(source).realPath();
         Path to = destination.realPath();
@@ -173,6 +182,9 @@ final class CopyPlan {
 
   /** Neighbours in the request that lie in one source are listed together. */
   private List<Origin> origins(ReadPace pace) throws IOException {
+    if (!request.also().isEmpty()) {
+      return List.of(pool.openReplicas(this::rootOf, pace));
+    }
     Location first = request.sources().get(0);
     if (endpoints.workshop().isHome(first)) {
       sources.put(first.site().orElseThrow(), reader(endpoints::home, pace));

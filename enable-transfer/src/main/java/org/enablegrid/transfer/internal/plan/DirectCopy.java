@@ -26,7 +26,7 @@ final class DirectCopy implements Work {
   @Override
   public CompletableFuture<Optional<TransferException>> start() {
     Workshop workshop = endpoints.workshop();
-    CopyPlan plan = new CopyPlan(workshop, request, endpoints, tally::tuned);
+    CopyPlan plan = new CopyPlan(workshop, request, endpoints, tally::tuned, tally::bypassed);
     workshop
         .pool()
         .run(

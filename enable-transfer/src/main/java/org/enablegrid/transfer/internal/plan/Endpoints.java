@@ -119,6 +119,12 @@ final class Endpoints {
     return endpoint;
   }
 
+  /** Closes an endpoint that is made of others, before them. */
+  <E extends Endpoint> E adopt(E composite) {
+    opened.add(0, composite);
+    return composite;
+  }
+
   private String description() {
     if (workshop.home() != null) {
       return workshop.home().transferDescription();

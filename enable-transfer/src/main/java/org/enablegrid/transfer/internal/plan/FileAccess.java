@@ -3,21 +3,19 @@ package org.enablegrid.transfer.internal.plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.enablegrid.transfer.internal.composite.PooledSource;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.local.DiskPool;
 import org.enablegrid.transfer.internal.local.ReadPace;
 import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
 import org.enablegrid.transfer.internal.stream.Fetcher;
-import org.enablegrid.transfer.internal.stream.Stripe;
 import org.enablegrid.transfer.internal.stream.Upload;
 import org.enablegrid.transfer.internal.wire.Terms;
-import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferException;
@@ -37,8 +35,6 @@ final class FileAccess {
   private CompletableFuture<?> opening = CompletableFuture.completedFuture(null);
   private boolean closed;
 
-  private record Local(Endpoint endpoint, FilePath path) {}
-
   /**
    * @throws IllegalArgumentException if the location names an unknown site
    */
@@ -51,31 +47,20 @@ final class FileAccess {
     this.endpoints = new Endpoints(workshop, loop);
   }
 
-  /** On the loop. Each host of a site gets a session of its own. */
-  void connect(Fetcher fetcher, Consumer<Tuning> onTuned) {
-    long limitBytesPerSecond = options.limitBytesPerSecond().orElse(0);
-    if (site.isEmpty()) {
-      openLocal(
-          this::followingLinks,
-          ReadPace.local(limitBytesPerSecond),
-          local -> fetcher.start(local.path, List.of(new Stripe(local.endpoint))),
-          fetcher::stop);
+  /** On the loop. */
+  void connect(Fetcher fetcher, Consumer<Tuning> onTuned, BiConsumer<Location, String> onBypassed) {
+    SourcePool pool = new SourcePool(endpoints, options, onTuned, onBypassed);
+    if (site.isPresent()) {
+      fetcher.start(pool.hostsOf(site.get()), location.sitePath());
       return;
     }
-    List<String> hosts = site.get().hosts();
-    TransferRequest perHost =
-        limitBytesPerSecond == 0
-            ? options
-            : options.withLimitBytesPerSecond(Math.max(1, limitBytesPerSecond / hosts.size()));
-    List<Stripe> stripes = new ArrayList<>();
-    for (String host : hosts) {
-      Site alone = Site.of(site.get().name(), List.of(host), site.get().token());
-      stripes.add(
-          new Stripe(
-              tuned ->
-                  endpoints.remote(alone, Terms.Flow.TO_DIALLER, perHost, tuned.andThen(onTuned))));
-    }
-    fetcher.start(location.sitePath(), stripes);
+    openLocal(
+        () -> {
+          LocalRoot root = followingLinks();
+          PooledSource disk = pool.directory(root.directory(), ReadPace.local(0));
+          return () -> fetcher.start(disk, root.path());
+        },
+        fetcher::stop);
   }
 
   /** Blocks. A link that the user names is followed, as by any program that opens a file. */
@@ -89,9 +74,11 @@ final class FileAccess {
     if (site.isEmpty()) {
       ReadPace pace = ReadPace.local(0);
       openLocal(
-          () -> LocalRoot.ofSource(location),
-          pace,
-          local -> upload.start(new Upload.Target(local.endpoint, local.path, pace, 1)),
+          () -> {
+            LocalRoot root = LocalRoot.ofSource(location);
+            Endpoint disk = endpoints.local(root.directory(), pace);
+            return () -> upload.start(new Upload.Target(disk, root.path(), pace, 1));
+          },
           upload::stop);
       return;
     }
@@ -100,22 +87,11 @@ final class FileAccess {
         new Upload.Target(sink, location.sitePath(), sink.pace(0), site.get().hosts().size()));
   }
 
-  private void openLocal(
-      DiskPool.Task<LocalRoot> find,
-      ReadPace pace,
-      Consumer<Local> done,
-      Consumer<TransferException> failed) {
-    CompletableFuture<Local> local =
-        workshop
-            .pool()
-            .submit(
-                loop,
-                () -> {
-                  LocalRoot root = find.run();
-                  return new Local(endpoints.local(root.directory(), pace), root.path());
-                });
-    opening = local;
-    loop.when(local, done, failed);
+  /** Opens a directory off the loop, and runs on the loop what that returns. */
+  private void openLocal(DiskPool.Task<Runnable> open, Consumer<TransferException> failed) {
+    CompletableFuture<Runnable> opened = workshop.pool().submit(loop, open);
+    opening = opened;
+    loop.when(opened, Runnable::run, failed);
   }
 
   /** Completes, off the loop, when the files and connections are let go. */

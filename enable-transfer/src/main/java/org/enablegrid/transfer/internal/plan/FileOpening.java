@@ -29,7 +29,7 @@ public final class FileOpening {
     this.access = new FileAccess(workshop, location, defaults);
     this.fetcher = new Fetcher(access.loop, location, defaults, (cause, delay) -> {});
     access.loop.onCrash(this::stop);
-    access.loop.execute(() -> access.connect(fetcher, tuning -> {}));
+    access.loop.execute(() -> access.connect(fetcher, tuning -> {}, (host, reason) -> {}));
   }
 
   public CompletableFuture<Void> released() {

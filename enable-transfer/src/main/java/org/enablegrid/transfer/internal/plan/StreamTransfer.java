@@ -89,7 +89,7 @@ public final class StreamTransfer implements Transfer {
         access,
         tally,
         new Download(fetcher, out),
-        () -> access.connect(fetcher, tally::tuned));
+        () -> access.connect(fetcher, tally::tuned, tally::bypassed));
   }
 
   /** What stands for the stream in requests and results. */

@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.internal.stream;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,16 +51,13 @@ public final class StreamTally {
       Progress totals,
       List<FileResult> failures,
       Optional<TransferException> error,
-      Optional<Tuning> tuning)
-      implements TransferResult {
-    @Override
-    public Map<Location, String> bypassed() {
-      return Map.of();
-    }
-  }
+      Optional<Tuning> tuning,
+      Map<Location, String> bypassed)
+      implements TransferResult {}
 
   private final TransferListener listener;
   private final long startNanos = System.nanoTime();
+  private final Map<Location, String> bypassed = new HashMap<>();
   private @Nullable Tuning tuning;
   private int filesCopied;
   private int filesSkipped;
@@ -101,6 +99,12 @@ public final class StreamTally {
     tell(() -> listener.tuned(latest));
   }
 
+  public void bypassed(Location location, String reason) {
+    if (bypassed.putIfAbsent(location, reason) == null) {
+      tell(() -> listener.bypassed(location, reason));
+    }
+  }
+
   public void retrying(TransferException cause, Duration delay) {
     tell(() -> listener.retrying(cause, delay));
   }
@@ -121,7 +125,8 @@ public final class StreamTally {
         published,
         List.of(),
         error,
-        Optional.ofNullable(published.bytesMoved() > 0 ? tuning : null));
+        Optional.ofNullable(published.bytesMoved() > 0 ? tuning : null),
+        Map.copyOf(bypassed));
   }
 
   private static void tell(Runnable call) {

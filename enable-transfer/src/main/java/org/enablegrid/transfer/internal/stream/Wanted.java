@@ -43,10 +43,10 @@ final class Wanted {
     return arrived.isDone() ? List.of() : ledger.missing(part);
   }
 
-  /** Copies what the block has that is missing from the part. */
-  void fill(Range part, Block block) {
-    long start = Math.max(part.offset(), block.range().offset());
-    long end = Math.min(part.end(), block.range().end());
+  /** Copies what the block has that is missing. */
+  void fill(Block block) {
+    long start = Math.max(range.offset(), block.range().offset());
+    long end = Math.min(range.end(), block.range().end());
     if (start >= end) {
       return;
     }

@@ -1,11 +1,11 @@
-package org.enablegrid.transfer.internal.stream;
+package org.enablegrid.transfer.internal.composite;
 
 import java.time.Duration;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
 
 /** When to try a host again, and for how long. Pure. */
-final class Retries {
+public final class Retries {
   private static final Duration DEFAULT_PATIENCE = Duration.ofMinutes(1);
   private static final long FIRST_DELAY_NANOS = 250_000_000;
   private static final int MOST_DOUBLINGS = 5;
@@ -13,18 +13,18 @@ final class Retries {
   private Retries() {}
 
   /** From 0.25 to 8 s. */
-  static long delayNanos(int earlierFailures) {
+  public static long delayNanos(int earlierFailures) {
     return FIRST_DELAY_NANOS << Math.min(earlierFailures, MOST_DOUBLINGS);
   }
 
   /** Unless asked to retry, a site that has never answered is taken to be a mistake. */
-  static boolean isWorthIt(
+  public static boolean isWorthIt(
       TransferException failure, TransferRequest options, boolean answered, long waitedNanos) {
     Duration patience = options.retryFor().orElse(answered ? DEFAULT_PATIENCE : Duration.ZERO);
     return isOutage(failure) && Duration.ofNanos(waitedNanos).compareTo(patience) < 0;
   }
 
-  static boolean isOutage(TransferException failure) {
+  public static boolean isOutage(TransferException failure) {
     return failure.code() == TransferException.Code.UNREACHABLE;
   }
 }

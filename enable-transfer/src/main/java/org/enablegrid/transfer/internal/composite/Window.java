@@ -1,13 +1,16 @@
-package org.enablegrid.transfer.internal.stream;
+package org.enablegrid.transfer.internal.composite;
 
 /**
  * How much to keep asked of one host: what it delivers in three round trips and 150 ms. That keeps
  * its streams busy, gives a faster host more, and leaves little ahead of an urgent read. Pure.
  */
 final class Window {
+  static final long MOST_BYTES = 64 << 20;
+
   private static final long FIRST_BYTES = 16 << 20;
+  private static final long LEAST_FIRST_BYTES = 2 << 20;
   private static final long LEAST_BYTES = 1 << 20;
-  private static final long MOST_BYTES = 64 << 20;
+
   private static final long SLACK_NANOS = 150_000_000;
 
   private long bytes = FIRST_BYTES;
@@ -15,6 +18,11 @@ final class Window {
 
   long bytes() {
     return bytes;
+  }
+
+  /** The first host to connect must not take all of a small file. */
+  void shareAmong(int hosts) {
+    bytes = Math.max(LEAST_FIRST_BYTES, FIRST_BYTES / hosts);
   }
 
   void setRttNanos(long rttNanos) {
