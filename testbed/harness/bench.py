@@ -11,9 +11,9 @@ from pathlib import Path
 from harness.bench_costs import memory, start
 from harness.bench_pools import replicas, stripes
 from harness.bench_ranges import ranges
+from harness.bench_replication import replicate, third_party
 from harness.bench_striped_writes import stripe_upload
 from harness.bench_sync import sync
-from harness.bench_replication import replicate, third_party
 from harness.bench_tuning import cache, crowd, neighbour, paper, step
 from harness.cases import CASES, HOSTS
 from harness.chart import draw, read_rows

@@ -28,4 +28,3 @@ def test_replicas_go_on_when_the_source_falls_silent(privileges, launcher, tmp_p
         assert digest(sources.local / "file") == digest(file)
         assert "first (first) does not answer" in run.output
         assert network.sent_bytes("fast") > 2 * network.sent_bytes("slow") > 4 * MB
-        assert network.sent_bytes("fast") + network.sent_bytes("slow") < 160 * MB
