@@ -28,6 +28,19 @@
       <artifactId>slf4j-simple</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- X.509 proxies and directories of grid authorities. -->
+    <dependency>
+      <groupId>eu.eu-emi.security</groupId>
+      <artifactId>canl</artifactId>
+      <version>2.8.3</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- What enable-core leaves optional and a server needs. -->
     <dependency>
       <groupId>com.nimbusds</groupId>

@@ -26,7 +26,9 @@ import org.enablegrid.transfer.internal.plan.Workshop;
 import org.enablegrid.transfer.internal.remote.block.Dialling;
 import org.enablegrid.transfer.internal.remote.block.PathMemory;
 import org.enablegrid.transfer.internal.remote.block.Shares;
+import org.enablegrid.transfer.internal.remote.foreign.Access;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
+import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.RemoteFile;
@@ -73,7 +75,13 @@ public final class TransferClient implements AutoCloseable {
             builder.sslContext,
             Shares.ofClient());
     this.workshop =
-        new Workshop(network, resources.pool, dialling, Map.copyOf(builder.sites), null);
+        new Workshop(
+            network,
+            resources.pool,
+            dialling,
+            Map.copyOf(builder.sites),
+            null,
+            Access.of(builder.credentials));
   }
 
   public static Builder builder() {
@@ -281,6 +289,7 @@ public final class TransferClient implements AutoCloseable {
     private @Nullable Executor executor;
     private @Nullable SSLContext sslContext;
     private List<String> congestionControls = List.of();
+    private Credentials credentials = Credentials.none();
     private int maxBufferBytes;
     private boolean nativeTransport = true;
 
@@ -310,6 +319,12 @@ public final class TransferClient implements AutoCloseable {
     /** Trusts servers by this context and their host names, not by the key that a token pins. */
     public Builder sslContext(SSLContext sslContext) {
       this.sslContext = requireNonNull(sslContext);
+      return this;
+    }
+
+    /** What to show to the servers that URLs name, and whom to trust there. By default, none. */
+    public Builder credentials(Credentials credentials) {
+      this.credentials = requireNonNull(credentials);
       return this;
     }
 

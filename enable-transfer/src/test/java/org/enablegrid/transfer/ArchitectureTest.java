@@ -143,6 +143,13 @@ class ArchitectureTest {
   void optionalLibrariesStayInTheirPackages() {
     noClasses()
         .that()
+        .resideOutsideOfPackage("..internal.remote..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("eu.emi..")
+        .check(CLASSES);
+    noClasses()
+        .that()
         .resideOutsideOfPackage(CLI)
         .should()
         .dependOnClassesThat()

@@ -20,6 +20,7 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.OpenSsl;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -120,6 +121,18 @@ public final class Network implements AutoCloseable {
     return dial.start(timeout, () -> dial.race(List.of(address)));
   }
 
+  /** As the first {@code connect}, among addresses that the caller has looked up. */
+  public CompletableFuture<Connected> connect(
+      HostPort peer,
+      List<InetAddress> addresses,
+      Duration timeout,
+      Consumer<Channel> beforeConnect,
+      ChannelHandler initializer) {
+    Dial dial = new Dial(this, peer, beforeConnect, initializer);
+    InetAddress[] found = addresses.toArray(InetAddress[]::new);
+    return dial.start(timeout, () -> dial.race(Dial.alternateFamilies(found, peer.port())));
+  }
+
   /** Closes every channel and stops the loops. Waits for that, unless called from one of them. */
   @Override
   public void close() {
@@ -161,7 +174,7 @@ public final class Network implements AutoCloseable {
     return message.substring(message.lastIndexOf(':') + 1).strip();
   }
 
-  boolean hasNativeTls() {
+  public boolean hasNativeTls() {
     return allowNative && OpenSsl.isAvailable();
   }
 

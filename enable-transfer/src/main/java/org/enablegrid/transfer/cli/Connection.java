@@ -18,6 +18,9 @@ record Connection(List<Location> locations, Enable enable, TransferClient client
     for (Site site : parser.sites()) {
       builder.site(site);
     }
+    if (locations.stream().anyMatch(location -> location.server().isPresent())) {
+      builder.credentials(GridCredentials.of(context.environment()));
+    }
     Config config = context.config();
     if (!config.isEmpty()) {
       config.get(Setting.CONGESTION_CONTROL).ifPresent(builder::congestionControls);

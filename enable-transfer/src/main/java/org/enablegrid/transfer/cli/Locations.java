@@ -3,6 +3,7 @@ package org.enablegrid.transfer.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,11 @@ final class Locations {
 
   private Location parse(String text) {
     // The API's parser decides the form, from a stand-in that any locale can encode.
+    // For a URL, that says the same.
     Location form = Location.parse(ascii(text));
+    if (form.server().isPresent()) {
+      return form;
+    }
     Optional<String> site = form.site();
     Location location =
         site.isPresent()
@@ -58,11 +63,16 @@ final class Locations {
   }
 
   private static String ascii(String text) {
-    char[] chars = text.toCharArray();
-    for (int i = 0; i < chars.length; i++) {
-      chars[i] = chars[i] < 0x80 ? chars[i] : '?';
+    StringBuilder ascii = new StringBuilder();
+    boolean url = text.contains("://");
+    for (byte b : OsText.encode(text)) {
+      if (b >= 0) {
+        ascii.append((char) b);
+      } else {
+        ascii.append(url ? "%" + HexFormat.of().toHexDigits(b) : "?");
+      }
     }
-    return new String(chars);
+    return ascii.toString();
   }
 
   private Site find(String name, String text) throws IOException {

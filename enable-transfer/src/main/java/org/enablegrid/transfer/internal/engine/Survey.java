@@ -126,7 +126,7 @@ final class Survey implements Listing.Events {
   }
 
   private void heard() {
-    if ((atTarget ? top.target().location() : top.item().location()).site().isPresent()) {
+    if ((atTarget ? top.target().location() : top.item().location()).localPath().isEmpty()) {
       coordinator.backoff().answered();
     }
     if (++entries % REQUEST_BATCH == 0 && listing != null) {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.engine.Origin;
 import org.enablegrid.transfer.internal.engine.Target;
@@ -38,6 +39,8 @@ final class CopyPlan {
   private final SourcePool pool;
   private final Map<Object, Endpoint> sources = new HashMap<>();
   private final @Nullable BlockEndpoint remoteSink;
+  private final @Nullable Endpoint foreignSink;
+  private final ReadPace pace;
   private @Nullable StripedUpload upload;
 
   /** On the loop. Starts to connect to the sites, while {@link #open} sees to the disks. */
@@ -54,11 +57,17 @@ final class CopyPlan {
             .siteOf(request.destination())
             .map(site -> endpoints.remote(site, Terms.Flow.FROM_DIALLER, request, onTuned))
             .orElse(null);
+    long limitBytesPerSecond = request.limitBytesPerSecond().orElse(0);
+    this.pace = remoteSink != null ? remoteSink.pace(limitBytesPerSecond) : ReadPace.local(limitBytesPerSecond);
+    this.foreignSink = request.destination().server().map(server -> endpoints.foreign(server, Direction.SEND, request, pace, onTuned)).orElse(null);
     this.pool = new SourcePool(endpoints, request, onTuned, onBypassed);
     if (request.also().isEmpty()) {
       workshop
           .siteOf(request.sources().get(0))
           .ifPresent(site -> sources.put(site.name(), pool.site(site)));
+      for (Location source : request.sources()) {
+        source.server().ifPresent(server -> sources.computeIfAbsent(server, any -> endpoints.foreign(server, Direction.RECEIVE, request, pace, onTuned)));
+      }
     } else {
       pool.connectReplicas();
     }
@@ -74,15 +83,14 @@ final class CopyPlan {
     Map<FilePath, Location> byName = new HashMap<>();
     for (Location source : request.sources()) {
       workshop.siteOf(source);
-      if (source.site().isPresent() && source.site().equals(destination.site())) {
+      if (source.localPath().isEmpty() && placeOf(source).equals(placeOf(destination))) {
         refuseCopyIntoItself(request, source);
       }
-      if (!source.site().equals(request.sources().get(0).site())) {
+      Location first = request.sources().get(0);
+      if (!source.site().equals(first.site())
+          || source.server().isPresent() != first.server().isPresent()) {
         throw new IllegalArgumentException(
-            request.sources().get(0)
-                + " and "
-                + source
-                + " lie in different places; copy from one place at a time");
+            first + " and " + source + " lie in different places; copy from one place at a time");
       }
       Location sameName = source.isContents() ? null : byName.put(LocalRoot.nameOf(source), source);
       if (sameName != null) {
@@ -96,6 +104,11 @@ final class CopyPlan {
     if (request.sources().size() > 1 && byName.size() == request.sources().size()) {
       request.selection().paths().ifPresent(paths -> checkNamed(paths, byName.keySet()));
     }
+  }
+
+  /** The site's name or the URL's server; "" for this host. */
+  private static Object placeOf(Location location) {
+    return location.server().isPresent() ? location.server().get() : location.site().orElse("");
   }
 
   private static void checkNamed(List<FilePath> paths, Set<FilePath> sourceNames) {
@@ -123,28 +136,28 @@ final class CopyPlan {
 
   /** Blocks. */
   Ready open() throws IOException {
-    long limitBytesPerSecond = request.limitBytesPerSecond().orElse(0);
     Location destination = request.destination();
     boolean directory = destination.isDirectory() || request.sources().size() > 1;
     if (remoteSink != null) {
       upload = new StripedUpload(endpoints, remoteSink, request);
       return new Ready(
-          origins(remoteSink.pace(limitBytesPerSecond)),
-          new Target(remoteSink, destination, destination.sitePath(), directory));
+          origins(), new Target(remoteSink, destination, destination.sitePath(), directory));
+    }
+    if (foreignSink != null) {
+      return new Ready(
+          origins(), new Target(foreignSink, destination, destination.sitePath(), directory));
     }
     if (endpoints.workshop().isHome(destination)) {
-      ReadPace pace = ReadPace.local(limitBytesPerSecond);
       return new Ready(
-          origins(pace),
+          origins(),
           new Target(endpoints.home(pace), destination, destination.sitePath(), directory));
     }
     LocalRoot root = LocalRoot.ofDestination(destination);
     if (request.operation() != TransferRequest.Operation.CHECK) {
       refuseCopyIntoItself(root);
     }
-    ReadPace pace = ReadPace.local(limitBytesPerSecond);
     return new Ready(
-        origins(pace),
+        origins(),
         new Target(
             endpoints.local(root.directory(), pace),
             destination,
@@ -181,7 +194,7 @@ final class CopyPlan {
   }
 
   /** Neighbours in the request that lie in one source are listed together. */
-  private List<Origin> origins(ReadPace pace) throws IOException {
+  private List<Origin> origins() throws IOException {
     if (!request.also().isEmpty()) {
       return List.of(pool.openReplicas(this::rootOf, pace));
     }
@@ -191,14 +204,13 @@ final class CopyPlan {
     }
     List<Origin> origins = new ArrayList<>();
     for (Location location : request.sources()) {
-      LocalRoot local = location.site().isPresent() ? null : rootOf(location);
+      LocalRoot local = location.localPath().isEmpty() ? null : rootOf(location);
       Optional<FilePath> hostPath = Optional.empty();
       if (local != null && request.selection().followLinks()) {
         local = local.widened();
         hostPath = Optional.of(FilePath.of(NativePaths.toBytes(local.directory())));
       }
-      Endpoint source =
-          sources.get(local == null ? location.site().orElseThrow() : local.directory());
+      Endpoint source = sources.get(local == null ? placeOf(location) : local.directory());
       if (source == null) {
         Path directory = requireNonNull(local).directory();
         source = reader(each -> endpoints.local(directory, each), pace);

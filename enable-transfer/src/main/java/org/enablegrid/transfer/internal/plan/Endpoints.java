@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -16,6 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.enablegrid.internal.net.Grant;
+import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.local.Disk;
@@ -24,9 +26,11 @@ import org.enablegrid.transfer.internal.local.Owners;
 import org.enablegrid.transfer.internal.local.ReadPace;
 import org.enablegrid.transfer.internal.local.Writer;
 import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
+import org.enablegrid.transfer.internal.remote.block.Dialling;
 import org.enablegrid.transfer.internal.remote.block.Purpose;
 import org.enablegrid.transfer.internal.remote.block.SiteControl;
 import org.enablegrid.transfer.internal.remote.block.Stripe;
+import org.enablegrid.transfer.internal.remote.foreign.Remote;
 import org.enablegrid.transfer.internal.wire.Terms;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -98,6 +102,37 @@ final class Endpoints {
       Site site, Terms.Flow flow, @Nullable TransferRequest request, Consumer<Tuning> onTuned) {
     Purpose purpose = new Purpose(flow, request, transferId, this::description, onTuned);
     BlockEndpoint endpoint = new BlockEndpoint(workshop.dialling(), loop, site, purpose);
+    opened.add(endpoint);
+    return endpoint;
+  }
+
+  /**
+   * On the loop. The server that a URL names.
+   *
+   * @param request null for an operation that moves no data
+   * @param pace how fast blocks may be made of what it sends
+   */
+  Endpoint foreign(
+      URI server,
+      Direction direction,
+      @Nullable TransferRequest request,
+      ReadPace pace,
+      Consumer<Tuning> onTuned) {
+    Dialling dialling = workshop.dialling();
+    Endpoint endpoint =
+        Adapters.open(
+            new Remote(
+                server,
+                loop,
+                workshop.network(),
+                workshop.pool(),
+                dialling.paths(),
+                dialling::kernel,
+                request,
+                direction,
+                pace,
+                onTuned,
+                workshop.access()));
     opened.add(endpoint);
     return endpoint;
   }

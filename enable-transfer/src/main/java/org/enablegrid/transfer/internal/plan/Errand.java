@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.internal.plan;
 
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -8,6 +9,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Listing;
@@ -106,6 +108,15 @@ public final class Errand implements AutoCloseable {
     if (site != null) {
       return new Place(
           onLoop(() -> endpoints.remote(site, Terms.Flow.NONE, null, tuning -> {})),
+          location.sitePath());
+    }
+    URI server = location.server().orElse(null);
+    if (server != null) {
+      return new Place(
+          onLoop(
+              () ->
+                  endpoints.foreign(
+                      server, Direction.RECEIVE, null, ReadPace.local(0), tuning -> {})),
           location.sitePath());
     }
     try {

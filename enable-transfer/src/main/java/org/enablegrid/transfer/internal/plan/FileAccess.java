@@ -1,6 +1,8 @@
 package org.enablegrid.transfer.internal.plan;
 
+import org.enablegrid.model.Direction;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -54,9 +56,11 @@ final class FileAccess {
       fetcher.start(pool.hostsOf(site.get()), location.sitePath());
       return;
     }
-    openLocal(
-        () -> {
-          LocalRoot root = followingLinks();
+    if (location.server().isPresent()) {
+      fetcher.start(pool.serverOf(location), location.sitePath());
+      return;
+    }
+    openLocal( () -> { LocalRoot root = followingLinks();
           PooledSource disk = pool.directory(root.directory(), ReadPace.local(0));
           return () -> fetcher.start(disk, root.path());
         },
@@ -71,6 +75,13 @@ final class FileAccess {
 
   /** On the loop. */
   void connect(Upload upload, Consumer<Tuning> onTuned) {
+    URI server = location.server().orElse(null);
+    if (server != null) {
+      ReadPace pace = ReadPace.local(0);
+      Endpoint sink = endpoints.foreign(server, Direction.SEND, options, pace, onTuned);
+      upload.start(new Upload.Target(sink, location.sitePath(), pace, 1));
+      return;
+    }
     if (site.isEmpty()) {
       ReadPace pace = ReadPace.local(0);
       openLocal(

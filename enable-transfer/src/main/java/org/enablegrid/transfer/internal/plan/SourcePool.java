@@ -1,5 +1,7 @@
 package org.enablegrid.transfer.internal.plan;
 
+import org.enablegrid.model.Direction;
+import java.net.URI;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +40,7 @@ final class SourcePool {
   private final TransferRequest request;
   private final Consumer<Tuning> onTuned;
   private final BiConsumer<Location, String> onBypassed;
-  private final Map<Location, Replica> atSites = new HashMap<>();
+  private final Map<Location, Replica> remotes = new HashMap<>();
   private final Map<String, Tuning> tunings = new HashMap<>();
 
   SourcePool(
@@ -64,6 +66,11 @@ final class SourcePool {
     return pool(List.of(replica(site, Location.of(site.name(), FilePath.ROOT))));
   }
 
+  /** On the loop. A pool of the one server that a URL names. */
+  PooledSource serverOf(Location url) {
+    return pool(List.of(foreignReplica(Location.of(url.server().orElseThrow()))));
+  }
+
   /** Blocks. A pool of one local directory. */
   PooledSource directory(Path directory, ReadPace pace) throws IOException {
     return pool(
@@ -82,9 +89,7 @@ final class SourcePool {
    */
   static void check(Workshop workshop, TransferRequest request) {
     request.also().forEach(workshop::siteOf);
-    boolean betweenSites =
-        request.destination().site().isPresent()
-            && replicasOf(request).stream().anyMatch(each -> each.site().isPresent());
+    boolean betweenSites = request.destination().site().isPresent() && replicasOf(request).stream().anyMatch(each -> each.site().isPresent());
     if (!request.also().isEmpty() && betweenSites && !request.viaClient()) {
       throw new IllegalArgumentException(
           "a site reads from one other at a time; leave the replicas out, or send the data through this host with --via-client");
@@ -97,7 +102,10 @@ final class SourcePool {
       endpoints
           .workshop()
           .siteOf(location)
-          .ifPresent(site -> atSites.put(location, replica(site, location)));
+          .ifPresent(site -> remotes.put(location, replica(site, location)));
+      if (location.server().isPresent()) {
+        remotes.put(location, foreignReplica(location));
+      }
     }
   }
 
@@ -108,8 +116,8 @@ final class SourcePool {
     for (Location location : replicasOf(request)) {
       try {
         replicas.add(
-            atSites.containsKey(location)
-                ? atSites.get(location)
+            remotes.containsKey(location)
+                ? remotes.get(location)
                 : replica(location, rootOf.apply(location), pace));
       } catch (IOException e) {
         failures.put(location, Failures.from(e));
@@ -145,6 +153,13 @@ final class SourcePool {
                       heard.andThen(tuning -> tuned(name, tuning)))));
     }
     return new Replica(location, location.sitePath(), members);
+  }
+
+  private Replica foreignReplica(Location url) {
+    URI server = url.server().orElseThrow();
+    String name = Location.of(server).toString();
+    Endpoint endpoint = endpoints.foreign(server, Direction.RECEIVE, request, ReadPace.local(0), tuning -> tuned(name, tuning));
+    return new Replica(url, url.sitePath(), List.of(new Member(name, endpoint)));
   }
 
   private Replica replica(Location location, LocalRoot root, ReadPace pace) throws IOException {

@@ -60,6 +60,15 @@ public final class Dialling implements AutoCloseable {
     this.trust = trust;
   }
 
+  public PathMemory paths() {
+    return paths;
+  }
+
+  /** May block. */
+  public KernelLimits kernel() {
+    return kernel.get();
+  }
+
   /** Blocks for the site's token. The same token gives the same TLS, which can resume. */
   Credential credential(Site site) throws TransferException {
     Token token;

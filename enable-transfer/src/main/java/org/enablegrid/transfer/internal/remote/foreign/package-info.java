@@ -1,0 +1,5 @@
+/** What the adapters for other people's servers share. */
+@NullMarked
+package org.enablegrid.transfer.internal.remote.foreign;
+
+import org.jspecify.annotations.NullMarked;
