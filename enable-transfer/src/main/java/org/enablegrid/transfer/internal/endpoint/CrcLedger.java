@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ObjIntConsumer;
 
 /**
  * The ranges of a file seen so far, with their CRCs. Neighbours merge as they meet, so memory
@@ -89,6 +90,11 @@ public final class CrcLedger {
     List<Range> ranges = new ArrayList<>();
     pieces.values().forEach(piece -> ranges.add(piece.range));
     return ranges;
+  }
+
+  /** Each range with its CRC, in order. */
+  public void forEach(ObjIntConsumer<Range> action) {
+    pieces.values().forEach(piece -> action.accept(piece.range, piece.crc));
   }
 
   /** The file's CRC, once every byte is covered. That of an empty file is 0. */

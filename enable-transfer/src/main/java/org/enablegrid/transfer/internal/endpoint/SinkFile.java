@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.endpoint;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.TransferException;
@@ -22,6 +23,11 @@ public interface SinkFile {
 
   /** Takes ownership of the block. Bytes that the sink already has are ignored. */
   void write(Block block);
+
+  /** The CRC that a held range had when it was written from this very version, if recorded. */
+  default OptionalInt recordedCrc(Range held) {
+    return OptionalInt.empty();
+  }
 
   /** Keeps a held range if rereading it gives this CRC. Otherwise the range is lost. */
   void keep(Range range, int crc);

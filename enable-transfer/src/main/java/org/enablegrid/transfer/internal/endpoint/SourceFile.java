@@ -11,6 +11,14 @@ public interface SourceFile {
   /** Asks only for the CRCs of pieces that cover the range. */
   void digest(Range range);
 
+  /**
+   * As the other {@code digest}, where the sink's journal has the CRC that this very version gave
+   * before. A source that would have to send the range to compute it answers with that one.
+   */
+  default void digest(Range range, int knownCrc) {
+    digest(range);
+  }
+
   /** Says, before any read, where the blocks go. Stripes then put ranges there by other ways. */
   default void feeds(SinkFile destination, FilePath path) {}
 

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -94,11 +95,15 @@ final class FileJob extends Job implements SourceFile.Events {
   public void wanted(List<Range> held) {
     coordinator.backoff().answered();
     storedBytes = 0;
+    SinkFile copy = requireNonNull(sinkFile);
     SourceFile file = route.source().read(info.withPath(route.sourcePath()), this);
     sourceFile = file;
-    file.feeds(requireNonNull(sinkFile), route.targetPath());
+    file.feeds(copy, route.targetPath());
     new Range(0, info.sizeBytes()).without(held).forEach(file::read);
-    held.forEach(file::digest);
+    for (Range range : held) {
+      copy.recordedCrc(range)
+          .ifPresentOrElse(crc -> file.digest(range, crc), () -> file.digest(range));
+    }
   }
 
   @Override

@@ -20,7 +20,8 @@ import org.enablegrid.transfer.model.TransferException;
  * @param owner names the transfer to people
  * @param ownerId is the same at each host to which that transfer turns
  */
-public record Journal(String owner, List<Range> ranges, String ownerId, Sharing sharing) {
+public record Journal(
+    String owner, List<Range> ranges, String ownerId, Sharing sharing, RecordedCrcs crcs) {
   public static final int MAX_RANGES = 4096;
 
   private static final int MAGIC = 0x45474A4C; // "EGJL"
@@ -29,6 +30,10 @@ public record Journal(String owner, List<Range> ranges, String ownerId, Sharing 
   /** Keeps the first ranges if there are too many. */
   public Journal {
     ranges = List.copyOf(ranges.subList(0, Math.min(ranges.size(), MAX_RANGES)));
+  }
+
+  public Journal(String owner, List<Range> ranges, String ownerId, Sharing sharing) {
+    this(owner, ranges, ownerId, sharing, RecordedCrcs.NONE);
   }
 
   public byte[] toBytes() {
@@ -41,11 +46,13 @@ public record Journal(String owner, List<Range> ranges, String ownerId, Sharing 
                 + name.length
                 + id.length
                 + mark.length
+                + crcs.sizeBytes()
                 + 2 * Long.BYTES * (ranges.size() + 1));
     out.putInt(MAGIC).putInt(VERSION).putInt(name.length).put(name).putInt(ranges.size());
     ranges.forEach(range -> out.putLong(range.offset()).putLong(range.length()));
     out.putInt(id.length).put(id).putInt(mark.length).put(mark);
     out.putLong(sharing.sourceVersion()).putLong(sharing.staleBytes());
+    crcs.write(out);
     return out.putInt(Crc32c.of(out.duplicate().flip())).array();
   }
 
@@ -90,7 +97,12 @@ public record Journal(String owner, List<Range> ranges, String ownerId, Sharing 
     for (int count = in.getInt(); count > 0; count--) {
       ranges.add(new Range(in.getLong(), in.getLong()));
     }
-    return new Journal(owner, ranges, text(in), new Sharing(text(in), in.getLong(), in.getLong()));
+    return new Journal(
+        owner,
+        ranges,
+        text(in),
+        new Sharing(text(in), in.getLong(), in.getLong()),
+        RecordedCrcs.read(in));
   }
 
   private static String text(ByteBuffer in) {

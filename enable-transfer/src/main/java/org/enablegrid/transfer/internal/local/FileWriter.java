@@ -15,6 +15,7 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.Zeros;
 import org.enablegrid.transfer.internal.journal.Journal;
+import org.enablegrid.transfer.internal.journal.RecordedCrcs;
 import org.enablegrid.transfer.internal.journal.Sharing;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
@@ -43,6 +44,7 @@ final class FileWriter {
   private final @Nullable String subject;
   private final CrcLedger ledger = new CrcLedger();
   private List<Range> held = List.of();
+  private volatile RecordedCrcs recorded = RecordedCrcs.NONE;
   private Sharing sharing = Sharing.NEVER;
   private @Nullable StagedFile staged;
   private @Nullable SparseWriter sparse;
@@ -69,14 +71,19 @@ final class FileWriter {
   /** What an earlier transfer says that it left. Takes no ownership yet. */
   synchronized List<Range> findHeld() throws IOException {
     if (isResumable()) {
-      held =
+      Optional<Journal> usable =
           journal()
               .filter(journal -> writer.mayResume().test(info.path(), journal.owner()))
-              .filter(journal -> !journal.sharing().endangers(info))
-              .map(journal -> journal.within(info.sizeBytes()))
-              .orElse(List.of());
+              .filter(journal -> !journal.sharing().endangers(info));
+      held = usable.map(journal -> journal.within(info.sizeBytes())).orElse(List.of());
+      recorded = usable.map(journal -> journal.crcs().validFor(info)).orElse(RecordedCrcs.NONE);
     }
     return held;
+  }
+
+  /** Does not block. */
+  OptionalInt recordedCrc(Range range) {
+    return recorded.crcOf(range);
   }
 
   private Optional<Journal> journal() throws IOException {
@@ -334,7 +341,9 @@ final class FileWriter {
     // Held ranges stay listed, so that a second interruption during the resume loses none.
     List<Range> ranges = ledger.ranges();
     held.forEach(range -> ranges.addAll(ledger.missing(range)));
-    file.writeJournal(new Journal(writer.description(), ranges, writer.id(), sharing).toBytes());
+    file.writeJournal(
+        new Journal(writer.description(), ranges, writer.id(), sharing, recorded.with(info, ledger))
+            .toBytes());
     journalledBytes = ledger.coveredBytes();
     journalledAtNanos = System.nanoTime();
   }

@@ -80,6 +80,11 @@ final class LocalFile extends LocalEntry {
   }
 
   @Override
+  public OptionalInt recordedCrc(Range held) {
+    return writer.recordedCrc(held);
+  }
+
+  @Override
   public void keep(Range range, int crc) {
     if (toVerify.size() >= MAX_UNVERIFIED_RANGES) {
       events.lost(range);

@@ -58,15 +58,30 @@ final class CopyPlan {
             .map(site -> endpoints.remote(site, Terms.Flow.FROM_DIALLER, request, onTuned))
             .orElse(null);
     long limitBytesPerSecond = request.limitBytesPerSecond().orElse(0);
-    this.pace = remoteSink != null ? remoteSink.pace(limitBytesPerSecond) : ReadPace.local(limitBytesPerSecond);
-    this.foreignSink = request.destination().server().map(server -> endpoints.foreign(server, Direction.SEND, request, pace, onTuned)).orElse(null);
+    this.pace =
+        remoteSink != null
+            ? remoteSink.pace(limitBytesPerSecond)
+            : ReadPace.local(limitBytesPerSecond);
+    this.foreignSink =
+        request
+            .destination()
+            .server()
+            .map(server -> endpoints.foreign(server, Direction.SEND, request, pace, onTuned))
+            .orElse(null);
     this.pool = new SourcePool(endpoints, request, onTuned, onBypassed);
     if (request.also().isEmpty()) {
       workshop
           .siteOf(request.sources().get(0))
           .ifPresent(site -> sources.put(site.name(), pool.site(site)));
       for (Location source : request.sources()) {
-        source.server().ifPresent(server -> sources.computeIfAbsent(server, any -> endpoints.foreign(server, Direction.RECEIVE, request, pace, onTuned)));
+        source
+            .server()
+            .ifPresent(
+                server ->
+                    sources.computeIfAbsent(
+                        server,
+                        any ->
+                            endpoints.foreign(server, Direction.RECEIVE, request, pace, onTuned)));
       }
     } else {
       pool.connectReplicas();

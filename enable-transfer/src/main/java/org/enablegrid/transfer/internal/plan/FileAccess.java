@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.plan;
 
-import org.enablegrid.model.Direction;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.composite.PooledSource;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
@@ -60,7 +60,9 @@ final class FileAccess {
       fetcher.start(pool.serverOf(location), location.sitePath());
       return;
     }
-    openLocal( () -> { LocalRoot root = followingLinks();
+    openLocal(
+        () -> {
+          LocalRoot root = followingLinks();
           PooledSource disk = pool.directory(root.directory(), ReadPace.local(0));
           return () -> fetcher.start(disk, root.path());
         },

@@ -1,8 +1,7 @@
 package org.enablegrid.transfer.internal.plan;
 
-import org.enablegrid.model.Direction;
-import java.net.URI;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +14,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.composite.Member;
 import org.enablegrid.transfer.internal.composite.PooledSource;
 import org.enablegrid.transfer.internal.composite.Replica;
@@ -89,7 +89,9 @@ final class SourcePool {
    */
   static void check(Workshop workshop, TransferRequest request) {
     request.also().forEach(workshop::siteOf);
-    boolean betweenSites = request.destination().site().isPresent() && replicasOf(request).stream().anyMatch(each -> each.site().isPresent());
+    boolean betweenSites =
+        request.destination().site().isPresent()
+            && replicasOf(request).stream().anyMatch(each -> each.site().isPresent());
     if (!request.also().isEmpty() && betweenSites && !request.viaClient()) {
       throw new IllegalArgumentException(
           "a site reads from one other at a time; leave the replicas out, or send the data through this host with --via-client");
@@ -158,7 +160,9 @@ final class SourcePool {
   private Replica foreignReplica(Location url) {
     URI server = url.server().orElseThrow();
     String name = Location.of(server).toString();
-    Endpoint endpoint = endpoints.foreign(server, Direction.RECEIVE, request, ReadPace.local(0), tuning -> tuned(name, tuning));
+    Endpoint endpoint =
+        endpoints.foreign(
+            server, Direction.RECEIVE, request, ReadPace.local(0), tuning -> tuned(name, tuning));
     return new Replica(url, url.sitePath(), List.of(new Member(name, endpoint)));
   }
 

@@ -2,12 +2,12 @@ package org.enablegrid.transfer.internal.remote.foreign;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
-import io.netty.channel.Channel;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
