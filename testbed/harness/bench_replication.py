@@ -71,7 +71,7 @@ def _time_until_copied(sites: Sites, run: Run, names: Sequence[str], timeout_s: 
 def third_party(options: Namespace) -> None:
     """A copy between two sites, ordered from a host behind 2 Mbit/s."""
     case = Case(options.rtt, options.rate, options.megabytes * MB)
-    links = {site: f"rtt={options.rtt / 2},rate={options.rate}" for site in "ab"}
+    links = dict.fromkeys("ab", f"rtt={options.rtt / 2},rate={options.rate}")
     with sites_on(links, "rtt=40,rate=2", options.dir) as sites:
         write_noise(sites.root("a") / "file", case.file_bytes)
         seconds = cost_of(sites.egrid("cp", "a:file", "b:")).seconds

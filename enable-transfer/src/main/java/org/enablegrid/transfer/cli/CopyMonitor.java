@@ -109,8 +109,6 @@ final class CopyMonitor implements TransferListener {
 
   @Override
   public void bypassed(Location location, String reason) {
-    if (!quiet) {
-      warn(location + ": not relied on, as " + reason);
-    }
+    warn(location + ": not relied on, as " + reason);
   }
 }
