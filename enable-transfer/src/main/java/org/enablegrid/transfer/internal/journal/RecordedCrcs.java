@@ -58,10 +58,8 @@ public record RecordedCrcs(long sourceStamp, List<Piece> pieces) {
 
   private static long stampOf(FileInfo source) {
     long stamp = source.version();
-    for (long part :
-        new long[] {
-          source.sizeBytes(), source.modified().getEpochSecond(), source.modified().getNano()
-        }) {
+    Instant time = source.modified();
+    for (long part : new long[] {source.sizeBytes(), time.getEpochSecond(), time.getNano()}) {
       stamp =
           (stamp ^ part) * 0x9E3779B97F4A7C15L; // Odd, so that a change in one part always shows.
     }
