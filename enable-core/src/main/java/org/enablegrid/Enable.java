@@ -16,20 +16,25 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.enablegrid.internal.advice.Adviser;
 import org.enablegrid.internal.advice.PlainAdvice;
+import org.enablegrid.internal.advice.Question;
 import org.enablegrid.internal.client.AdviceFinder;
 import org.enablegrid.internal.client.SiteServer;
+import org.enablegrid.internal.history.Estimate;
 import org.enablegrid.internal.history.PathCache;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.Sample;
 import org.enablegrid.internal.net.HostPort;
+import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Token;
 import org.enablegrid.internal.util.DaemonThreads;
+import org.enablegrid.model.Abilities;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.AdviceOverride;
 import org.enablegrid.model.AdviceRequest;
 import org.enablegrid.model.Direction;
 import org.enablegrid.model.NetInfo;
 import org.enablegrid.model.Observation;
+import org.enablegrid.model.Source;
 import org.enablegrid.spi.AggregationPolicy;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +115,21 @@ public final class Enable implements AutoCloseable {
     return adviser.known(path, cache.table().estimate(path).within(maxAge.toMillis(), now), now);
   }
 
+  /** Advises from what is known of a path however old, or else of its reverse. Sends nothing. */
+  Advice recall(PathKey path, Abilities abilities) {
+    Estimate estimate = cache.table().estimate(path);
+    Estimate reverse = cache.table().estimate(path.reversed());
+    if (estimate.isEmpty() || (!estimate.isComplete() && reverse.isComplete())) {
+      estimate = reverse;
+    }
+    Question question = new Question(path, false, 0, abilities);
+    return adviser.advise(question, estimate, Source.CACHE, "", clock.millis());
+  }
+
+  KernelLimits kernel() {
+    return adviser.kernel();
+  }
+
   /** Returns every path in the cache, however old. Sends nothing. */
   public List<NetInfo> paths() {
     return adviser.describeAll(cache.table(), clock.millis());
@@ -149,7 +169,7 @@ public final class Enable implements AutoCloseable {
     return finder;
   }
 
-  private synchronized Executor executor() {
+  synchronized Executor executor() {
     if (closed) {
       throw new IllegalStateException("this Enable is closed; create another");
     }

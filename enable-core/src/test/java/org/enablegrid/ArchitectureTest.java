@@ -28,6 +28,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackage("..internal..")
+        .and()
+        .haveNameNotMatching(".*\\.TunedBootstraps(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.netty..", "org.apache..", "org.xml..")

@@ -17,6 +17,7 @@ public final class AdviceRequest {
   private final long wantedBitsPerSecond;
   private final boolean refresh;
   private final List<String> fallbacks;
+  private final @Nullable Abilities abilities;
 
   private AdviceRequest(
       String host,
@@ -25,7 +26,8 @@ public final class AdviceRequest {
       @Nullable String token,
       long wantedBitsPerSecond,
       boolean refresh,
-      List<String> fallbacks) {
+      List<String> fallbacks,
+      @Nullable Abilities abilities) {
     this.host = host;
     this.direction = direction;
     this.deadline = deadline;
@@ -33,6 +35,7 @@ public final class AdviceRequest {
     this.wantedBitsPerSecond = wantedBitsPerSecond;
     this.refresh = refresh;
     this.fallbacks = fallbacks;
+    this.abilities = abilities;
   }
 
   /**
@@ -46,13 +49,20 @@ public final class AdviceRequest {
       throw new IllegalArgumentException("the host is empty; give a name or an address");
     }
     return new AdviceRequest(
-        host.strip(), Direction.RECEIVE, Duration.ofSeconds(10), null, 0, false, List.of());
+        host.strip(), Direction.RECEIVE, Duration.ofSeconds(10), null, 0, false, List.of(), null);
   }
 
   /** Sets which way the data will flow. */
   public AdviceRequest withDirection(Direction direction) {
     return new AdviceRequest(
-        host, requireNonNull(direction), deadline, token, wantedBitsPerSecond, refresh, fallbacks);
+        host,
+        requireNonNull(direction),
+        deadline,
+        token,
+        wantedBitsPerSecond,
+        refresh,
+        fallbacks,
+        abilities);
   }
 
   /** Sets how long to wait for a measurement, up to a day. One that ends later is still cached. */
@@ -62,31 +72,67 @@ public final class AdviceRequest {
           "the deadline must be from zero to a day, not " + deadline);
     }
     return new AdviceRequest(
-        host, direction, deadline, token, wantedBitsPerSecond, refresh, fallbacks);
+        host, direction, deadline, token, wantedBitsPerSecond, refresh, fallbacks, abilities);
   }
 
   /** Sets the site's token, which a server asks of callers outside the networks that it allows. */
   public AdviceRequest withToken(String token) {
     return new AdviceRequest(
-        host, direction, deadline, requireNonNull(token), wantedBitsPerSecond, refresh, fallbacks);
+        host,
+        direction,
+        deadline,
+        requireNonNull(token),
+        wantedBitsPerSecond,
+        refresh,
+        fallbacks,
+        abilities);
   }
 
   /** Also asks whether this rate is likely to be met; see {@link Advice#outlook}. */
   public AdviceRequest withWantedBitsPerSecond(long rate) {
     return new AdviceRequest(
-        host, direction, deadline, token, Checks.positive("wanted rate", rate), refresh, fallbacks);
+        host,
+        direction,
+        deadline,
+        token,
+        Checks.positive("wanted rate", rate),
+        refresh,
+        fallbacks,
+        abilities);
   }
 
   /** Measures the path again even if fresh figures are at hand. */
   public AdviceRequest withRefresh() {
     return new AdviceRequest(
-        host, direction, deadline, token, wantedBitsPerSecond, true, fallbacks);
+        host, direction, deadline, token, wantedBitsPerSecond, true, fallbacks, abilities);
   }
 
   /** Names other Enable servers at the host's site, to ask in turn if it does not answer itself. */
   public AdviceRequest withFallbackServers(List<String> servers) {
     return new AdviceRequest(
-        host, direction, deadline, token, wantedBitsPerSecond, refresh, List.copyOf(servers));
+        host,
+        direction,
+        deadline,
+        token,
+        wantedBitsPerSecond,
+        refresh,
+        List.copyOf(servers),
+        abilities);
+  }
+
+  /**
+   * Asks on behalf of a program that can tune only so much. An override still has the last word.
+   */
+  public AdviceRequest withAbilities(Abilities abilities) {
+    return new AdviceRequest(
+        host,
+        direction,
+        deadline,
+        token,
+        wantedBitsPerSecond,
+        refresh,
+        fallbacks,
+        requireNonNull(abilities));
   }
 
   /** Returns the host as given, with its port if any. */
@@ -122,5 +168,10 @@ public final class AdviceRequest {
   /** Returns the other servers at the host's site. */
   public List<String> fallbackServers() {
     return fallbacks;
+  }
+
+  /** Returns what the program can tune; empty if it can set each end as advised. */
+  public Optional<Abilities> abilities() {
+    return Optional.ofNullable(abilities);
   }
 }

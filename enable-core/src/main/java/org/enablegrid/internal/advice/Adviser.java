@@ -13,6 +13,7 @@ import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.PathTable;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.util.Units;
+import org.enablegrid.model.Abilities;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.AdviceOverride;
 import org.enablegrid.model.Direction;
@@ -101,19 +102,11 @@ public final class Adviser {
             : path.isEmpty() ? Source.DEFAULT : path.borrowed() ? Source.AGGREGATE : origin;
 
     boolean sending = question.path().direction() == Direction.SEND;
-    KernelLimits peer = path.peer() == null ? STOCK_KERNEL : path.peer();
     // A rate that was achieved is only a lower bound, so leave it room to double.
     double rate =
         path.bottleneck().isKnown() ? path.bottleneck().value() : 2 * path.throughput().value();
     long window = path.rtt().isKnown() && rate > 0 ? windowBytes(path.rtt().value(), rate) : 0;
-    StreamPlan plan =
-        window == 0
-            ? new StreamPlan(1, 0, 0, null, false)
-            : StreamPlan.cover(
-                window,
-                path.lossRate().value(),
-                sending ? kernel() : peer,
-                sending ? peer : kernel());
+    StreamPlan plan = plan(window, path, sending, question.abilities());
     int buffer =
         sending != question.forRemote() ? plan.sendBufferBytes() : plan.receiveBufferBytes();
     int streams = plan.streams();
@@ -140,6 +133,22 @@ public final class Adviser {
             + describe(plan, override, buffer)
             + (remark.isEmpty() ? "" : "; " + remark),
         Optional.ofNullable(path.aggregate()));
+  }
+
+  private StreamPlan plan(
+      long windowBytes, Estimate path, boolean sending, @Nullable Abilities abilities) {
+    if (windowBytes == 0) {
+      return new StreamPlan(1, 0, 0, null, false);
+    }
+    KernelLimits here = kernel();
+    KernelLimits peer = path.peer();
+    double lossRate = path.lossRate().value();
+    if (abilities != null) {
+      peer = peer == null ? LimitedPlan.guessPeer(STOCK_KERNEL, here) : peer;
+      return LimitedPlan.cover(windowBytes, lossRate, here, peer, sending, abilities);
+    }
+    peer = peer == null ? STOCK_KERNEL : peer;
+    return StreamPlan.cover(windowBytes, lossRate, sending ? here : peer, sending ? peer : here);
   }
 
   /** 180 ms x 45 Mbit/s is 1,012,500 bytes. Capped at a terabyte, which keeps later sums safe. */

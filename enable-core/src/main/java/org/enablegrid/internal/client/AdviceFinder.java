@@ -198,7 +198,11 @@ public final class AdviceFinder implements AutoCloseable {
 
   private NetInfo describe(AdviceRequest request, Finding finding) {
     Question question =
-        new Question(finding.path(), false, request.wantedBitsPerSecond().orElse(0));
+        new Question(
+            finding.path(),
+            false,
+            request.wantedBitsPerSecond().orElse(0),
+            request.abilities().orElse(null));
     Advice advice =
         finding.decree() != null
             ? finding.decree()

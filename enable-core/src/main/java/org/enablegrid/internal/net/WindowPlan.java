@@ -19,7 +19,7 @@ public record WindowPlan(int streams, int sendBufferBytes, int receiveBufferByte
   public static final int MAX_STREAMS = 64;
 
   /** Queueing lengthens the round trip, and an estimate may be a little low. */
-  private static final double HEADROOM = 1.25;
+  public static final double HEADROOM = 1.25;
 
   /** The kernel doubles a request within an int. */
   private static final int MAX_REQUEST_BYTES = Integer.MAX_VALUE / 2;

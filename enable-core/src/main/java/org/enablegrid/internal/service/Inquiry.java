@@ -49,7 +49,7 @@ final class Inquiry {
   Inquiry(AdviceService service, InetAddress local, InetAddress remote, Struct options) {
     this.service = service;
     path = new PathKey(local, remote, direction(options).reversed());
-    question = new Question(path, true, Units.ofMegabits(options.number("wanted_mbps", 0)));
+    question = new Question(path, true, Units.ofMegabits(options.number("wanted_mbps", 0)), null);
     kernel = SampleCodec.kernel(options);
     waitMillis =
         Math.round(
