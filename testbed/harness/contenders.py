@@ -45,6 +45,8 @@ SERVERS = {
 
 def server_for(tool: str, upload: bool) -> str:
     family = tool.replace("+", "-").split("-")[0]
+    if family == "wrap":
+        return "gridftp"
     if family in ("rclone", "aria2"):
         return "webdav" if upload else "https"
     return family
@@ -76,7 +78,8 @@ def _gridftp(case: Case, upload: bool) -> dict[str, str]:
     name = "set/" if tree else "set/f0"
     source, sink = ("file://", "ftp://server:2811") if upload else ("ftp://server:2811", "file://")
     copy = f"globus-url-copy -cd {'-r' * tree} %s {source}$DATA/{name} {sink}$OUT/{name}"
-    table = {"gridftp": copy % ""}
+    wrapped = '"$EGRID" wrap -- ' + copy % ""
+    table = {"gridftp": copy % "", "wrap-gridftp": wrapped, "wrap-gridftp-cached": wrapped}
     if tree:
         return table | {"gridftp+pp32": copy % "-fast -pp -cc 32"}
     for streams in (1, 4, 16, 32):

@@ -138,7 +138,9 @@ def main() -> int:
         parser.error(str(problem))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     # The launcher builds now, as Maven can reach nothing from inside a site.
-    needs_egrid = any(tool.startswith("egrid") for names in tools.values() for tool in names)
+    needs_egrid = any(
+        tool.startswith(("egrid", "wrap")) for names in tools.values() for tool in names
+    )
     if needs_egrid and subprocess.call([rules.egrid, "--help"], stdout=subprocess.DEVNULL):
         return 1
     shares: dict[str, list[float]] = {}

@@ -17,7 +17,6 @@ from harness.data import digests, write_noise
 from harness.network import Network
 
 FILES_PER_DIRECTORY = 200
-CACHED_CLIENT_HOST = 2
 
 
 class CopyFailed(Exception):
@@ -40,7 +39,8 @@ class Track:
         self.case, self.rules, self.network, self.work = case, rules, network, work
         self.data, self.out = work / "data", work / "out"
         self.started: set[str] = set()
-        self.last_client_host = CACHED_CLIENT_HOST
+        self.last_client_host = 1
+        self.cached_hosts: dict[str, int] = {}
         self.env = os.environ | {
             "WORK": str(work),
             "DATA": str(self.data),
@@ -64,15 +64,18 @@ class Track:
             self._shell("server", SERVERS[server])
             self.started.add(server)
             time.sleep(1)
-        if tool == "egrid-cached":
-            self._become_client(CACHED_CLIENT_HOST)
+        if tool.endswith("-cached"):
+            self._become_client(self.cached_hosts.setdefault(tool, self._new_host()))
             if tool not in self.started:
                 self._copy(tool)  # Not counted: it fills the cache.
                 self.started.add(tool)
-        elif server == "egrid":
-            self.last_client_host += 1
-            self._become_client(self.last_client_host)
+        elif "$EGRID" in commands(self.case, self.rules.upload)[tool]:
+            self._become_client(self._new_host())
         return self._copy(tool)
+
+    def _new_host(self) -> int:
+        self.last_client_host += 1
+        return self.last_client_host
 
     def _copy(self, tool: str) -> float:
         self._empty_destination(keep_set=not tool.startswith("egrid"))
@@ -111,6 +114,7 @@ class Track:
         self.env["EGRID_HOME"] = str(home)
         if not home.exists():
             self._create_home(home.name)
+        if "egrid" in self.started and not (home / "sites").exists():
             self._shell("client", '"$EGRID" site add server server --token-file $WORK/server/token')
 
     def _create_home(self, name: str) -> None:

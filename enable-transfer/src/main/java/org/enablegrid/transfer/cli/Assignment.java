@@ -21,9 +21,14 @@ record Assignment(Path file, int line, String key, String value) {
    * @throws UsageException for a line that is not one
    */
   static List<Assignment> readAll(Path file) throws IOException {
+    return parseAll(file, TextFile.lines(file));
+  }
+
+  /** The assignments in trimmed lines. Errors name {@code file}. */
+  static List<Assignment> parseAll(Path file, List<String> lines) {
     List<Assignment> assignments = new ArrayList<>();
     int number = 0;
-    for (String line : TextFile.lines(file)) {
+    for (String line : lines) {
       number++;
       if (!line.isEmpty() && !line.startsWith("#") && !line.startsWith(";")) {
         assignments.add(parse(file, number, line));

@@ -21,6 +21,7 @@ enum Commands {
   MKDIR("mkdir", "Make directories, with their parents."),
   CHECKSUM("checksum", "Print checksums, computed where the files are."),
   ADVISE("advise", "Say how to tune TCP for the path to a host."),
+  WRAP("wrap", "Run another transfer tool with advised flags."),
   PATHS("paths", "Show what is known of paths, with ages and aggregates."),
   MONITOR_ADD("monitor add", "Have a server test a host regularly."),
   MONITOR_LIST("monitor list", "List the hosts that a server tests."),
@@ -50,6 +51,7 @@ enum Commands {
       case MKDIR -> new MkdirCommand();
       case CHECKSUM -> new ChecksumCommand();
       case ADVISE -> new AdviseCommand();
+      case WRAP -> new WrapCommand();
       case PATHS -> new PathsCommand();
       case MONITOR_ADD -> new MonitorAddCommand();
       case MONITOR_LIST -> new MonitorListCommand();
