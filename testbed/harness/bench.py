@@ -12,7 +12,7 @@ from harness.bench_costs import memory, start
 from harness.bench_pools import replicas, stripes
 from harness.bench_ranges import ranges
 from harness.bench_replication import replicate, third_party
-from harness.bench_striped_writes import stripe_upload
+from harness.bench_striped_writes import stripe_sites, stripe_upload
 from harness.bench_sync import sync
 from harness.bench_tuning import cache, crowd, neighbour, paper, step
 from harness.cases import CASES, HOSTS
@@ -81,7 +81,8 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
         "rtt": 100,
         "host": "stock",
     },
-    stripe_upload: {"megabytes": 400, "rate": 100, "rtt": 50, "queue": 50, "victim": "b3"},
+    stripe_upload: {"megabytes": 300, "rate": 100, "rtt": 50, "queue": 50, "victim": "b3"},
+    stripe_sites: {"megabytes": 300, "rate": 100, "rtt": 50, "queue": 50, "victim": "b3"},
 }
 
 

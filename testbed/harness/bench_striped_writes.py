@@ -8,18 +8,34 @@ from harness.data import digest, write_noise
 from harness.meters import BenchFailed, cost_of
 from harness.striped_sites import StripedSites, striped_sites
 
+WARM_UP_BYTES = 100 * MB
+
 
 def stripe_upload(options: Namespace) -> None:
     """An upload to one host, to three, and to three of which one is killed halfway."""
-    link = f"rtt={options.rtt},rate={options.rate},queue={options.queue}"
-    with striped_sites({"b": 3}, link, options.dir) as sites:
+    with striped_sites({"b": 3}, _link(options.rtt, options), options.dir) as sites:
         file = write_noise(sites.work / "file", options.megabytes * MB)
         _compare(sites, file, one=str(file), three=str(file), victim=options.victim)
+
+
+def stripe_sites(options: Namespace) -> None:
+    """A copy from one host to one, from three to three, and likewise with one killed halfway."""
+    with striped_sites({"a": 3, "b": 3}, _link(options.rtt / 2, options), options.dir) as sites:
+        file = write_noise(sites.root("a") / "file", options.megabytes * MB)
+        _compare(sites, file, one="a1:file", three="a:file", victim=options.victim)
+
+
+def _link(rtt_ms: float, options: Namespace) -> str:
+    return f"rtt={rtt_ms},rate={options.rate},queue={options.queue}"
 
 
 def _compare(sites: StripedSites, file: Path, one: str, three: str, victim: str) -> None:
     if victim not in sites.servers:
         raise BenchFailed(f"--victim: choose from {', '.join(sites.servers)}")
+    # Each server has compiled its code by then, as one in service has.
+    warm_up = write_noise(file.with_name("file-warm-up"), WARM_UP_BYTES)
+    cost_of(sites.egrid("cp", f"{three}-warm-up", "b:"))
+    warm_up.unlink()
     rows = (
         ("one host", one, "b1", None),
         ("three hosts", three, "b", None),
@@ -41,3 +57,5 @@ def _compare(sites: StripedSites, file: Path, one: str, three: str, victim: str)
             f" {times[0] / times[-1]:5.2f} times one",
             flush=True,
         )
+        for line in run.output.splitlines()[:-1]:
+            print(f"  {line}", flush=True)

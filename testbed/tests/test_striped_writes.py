@@ -20,4 +20,5 @@ def test_an_upload_outlives_a_stripe_and_then_its_owner(privileges, launcher, tm
         run.succeed()
         assert digest(copy) == digest(file)
         assert os.listdir(copy.parent) == ["file"]
+        assert "b3" in run.output, "the lost stripe is not named"
         assert sites.network.sent_bytes("client") < 280 * MB

@@ -31,13 +31,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Uploads to a site of three hosts. A limit on the rate leaves each host time to join. */
 class StripedUploadTest {
   private static final int FILE_BYTES = 8_000_001;
-  private static final long LIMIT_BYTES_PER_SECOND = 30_000_000;
 
   @TempDir Path directory;
   private final Recorder recorder = new Recorder();
   private final List<TransferClient> clients = new ArrayList<>();
   private StripedSite site;
   private Path file;
+  private long limitBytesPerSecond = 30_000_000;
 
   @BeforeEach
   void prepare() throws IOException {
@@ -57,13 +57,13 @@ class StripedUploadTest {
     return client.start(
         TransferRequest.copy(Location.of(source), Location.parse("site:in/"))
             .withRecursive(true)
-            .withLimitBytesPerSecond(LIMIT_BYTES_PER_SECOND),
+            .withLimitBytesPerSecond(limitBytesPerSecond),
         recorder);
   }
 
-  private Transfer startAndReach(int host, long movedBytes) throws IOException {
+  private Transfer startAndReach(int host) throws IOException {
     Transfer transfer = start(file);
-    await().pollInterval(Duration.ofMillis(2)).until(() -> site.movedBytes(host) > movedBytes);
+    await().pollInterval(Duration.ofMillis(2)).until(() -> site.movedBytes(host) > 0);
     return transfer;
   }
 
@@ -108,13 +108,14 @@ class StripedUploadTest {
     assertArrives(start(file));
 
     assertThat(Trees.names(elsewhere)).isEmpty();
+    assertThat(recorder.bypassReasons).hasSize(2);
     assertThat(site.movedBytes(1) + site.movedBytes(2)).isZero();
   }
 
   @Test
   void theRangesOfALostHostGoToTheOthers() throws IOException {
     site.withHosts(3);
-    Transfer transfer = startAndReach(2, 0);
+    Transfer transfer = startAndReach(2);
 
     site.stop(2);
 
@@ -138,13 +139,18 @@ class StripedUploadTest {
   @Test
   void theNextHostResumesWhenTheOwnerIsLost() throws IOException {
     site.withHosts(3);
-    Transfer transfer = startAndReach(0, FILE_BYTES / 6);
+    limitBytesPerSecond = 6_000_000;
+    Transfer transfer = start(file);
+    await()
+        .pollInterval(Duration.ofMillis(2))
+        .until(() -> transfer.progress().bytesDone() > 1_000_000);
 
     site.stop(0);
+    long writtenBytes = site.movedBytes(1) + site.movedBytes(2);
 
     assertArrives(transfer);
     assertThat(recorder.retryDelays).isNotEmpty();
-    assertThat(site.movedBytes(1) + site.movedBytes(2)).isLessThan(FILE_BYTES);
+    assertThat(site.movedBytes(1) + site.movedBytes(2) - writtenBytes).isLessThan(FILE_BYTES);
   }
 
   @Test
@@ -163,7 +169,7 @@ class StripedUploadTest {
   @Test
   void aSourceThatChangesIsNeverMixed() throws IOException {
     site.withHosts(2);
-    Transfer transfer = startAndReach(1, 0);
+    Transfer transfer = startAndReach(1);
 
     byte[] other = new byte[FILE_BYTES];
     Arrays.fill(other, (byte) 7);

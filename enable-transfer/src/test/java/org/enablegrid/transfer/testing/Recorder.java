@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.enablegrid.transfer.model.FileResult;
+import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferListener;
@@ -18,6 +19,7 @@ import org.enablegrid.transfer.model.TransferListener;
 public final class Recorder implements TransferListener {
   public final List<Progress> progress = new CopyOnWriteArrayList<>();
   public final Queue<FileResult> files = new ConcurrentLinkedQueue<>();
+  public final List<String> bypassReasons = new CopyOnWriteArrayList<>();
   public final List<Duration> retryDelays = new CopyOnWriteArrayList<>();
 
   @Override
@@ -42,6 +44,11 @@ public final class Recorder implements TransferListener {
       assertThat(outcomes.put(file.path().toString(), file.outcome())).as("%s", file).isNull();
     }
     return outcomes;
+  }
+
+  @Override
+  public void bypassed(Location location, String reason) {
+    bypassReasons.add(reason);
   }
 
   public void assertProgressOnlyRoseToItsTotal() {

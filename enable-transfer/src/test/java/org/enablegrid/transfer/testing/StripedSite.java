@@ -6,9 +6,12 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import org.enablegrid.internal.net.Grant;
+import org.enablegrid.internal.net.SiteIdentity;
 import org.enablegrid.transfer.TransferServer;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Site;
@@ -74,6 +77,17 @@ public final class StripedSite implements AutoCloseable {
 
   public Site named(String name) throws IOException {
     String token = Files.readString(state(0).resolve("token"));
+    return Site.of(name, hosts, () -> token);
+  }
+
+  /** With a token that does not let the servers connect out, to another site or to each other. */
+  public Site namedWithoutDialling(String name) throws IOException {
+    Grant.Scope all = new Grant.Scope("", EnumSet.allOf(Grant.Verb.class));
+    String token =
+        SiteIdentity.loadOrCreate(state(0))
+            .tokens()
+            .mint(new Grant("id", "guest", List.of(all), null, false))
+            .secret();
     return Site.of(name, hosts, () -> token);
   }
 

@@ -125,7 +125,9 @@ public final class Tally {
 
   /** Only the first reason for each location counts. */
   public void bypassed(Location location, String reason) {
-    if (bypassed.putIfAbsent(location, reason) == null) {
+    // Several hosts of a site stand under one location.
+    if (!bypassed.getOrDefault(location, "").contains(reason)) {
+      bypassed.merge(location, reason, (earlier, next) -> earlier + "; " + next);
       tell(() -> listener.bypassed(location, reason));
     }
   }

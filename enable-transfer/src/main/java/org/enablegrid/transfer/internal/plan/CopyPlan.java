@@ -41,7 +41,7 @@ final class CopyPlan {
   private final @Nullable BlockEndpoint remoteSink;
   private final @Nullable Endpoint foreignSink;
   private final ReadPace pace;
-  private @Nullable StripedUpload upload;
+  private final HostPairs pairs;
 
   /** On the loop. Starts to connect to the sites, while {@link #open} sees to the disks. */
   CopyPlan(
@@ -68,6 +68,12 @@ final class CopyPlan {
             .server()
             .map(server -> endpoints.foreign(server, Direction.SEND, request, pace, onTuned))
             .orElse(null);
+    this.pairs =
+        new HostPairs(
+            endpoints,
+            request,
+            remoteSink,
+            why -> onBypassed.accept(request.destination(), why.getMessage()));
     this.pool = new SourcePool(endpoints, request, onTuned, onBypassed);
     if (request.also().isEmpty()) {
       workshop
@@ -154,7 +160,6 @@ final class CopyPlan {
     Location destination = request.destination();
     boolean directory = destination.isDirectory() || request.sources().size() > 1;
     if (remoteSink != null) {
-      upload = new StripedUpload(endpoints, remoteSink, request);
       return new Ready(
           origins(), new Target(remoteSink, destination, destination.sitePath(), directory));
     }
@@ -216,6 +221,9 @@ final class CopyPlan {
     Location first = request.sources().get(0);
     if (endpoints.workshop().isHome(first)) {
       sources.put(first.site().orElseThrow(), reader(endpoints::home, pace));
+    } else if (endpoints.workshop().isHome(request.destination())) {
+      String site = first.site().orElseThrow();
+      sources.put(site, pairs.striped(requireNonNull(sources.get(site)), endpoints::home));
     }
     List<Origin> origins = new ArrayList<>();
     for (Location location : request.sources()) {
@@ -243,8 +251,7 @@ final class CopyPlan {
     return origins;
   }
 
-  private Endpoint reader(StripedUpload.Opener opener, ReadPace pace) throws IOException {
-    Endpoint plain = opener.open(pace);
-    return upload == null ? plain : upload.from(opener, plain);
+  private Endpoint reader(HostPairs.Opener opener, ReadPace pace) throws IOException {
+    return pairs.striped(opener.open(pace), opener);
   }
 }

@@ -65,7 +65,8 @@ final class Delegation implements Work {
     if (done.isDone()) {
       return;
     }
-    byte[] bytes = order.toBytes();
+    Site runner = requireNonNull(endpoints.workshop().sites().get(order.home()));
+    byte[] bytes = order.withHomeHosts(runner.hosts()).toBytes();
     if (bytes.length > Orders.MAX_ORDER_BYTES) {
       stop(
           new TransferException(
@@ -77,7 +78,6 @@ final class Delegation implements Work {
     }
     orderedAtNanos = System.nanoTime();
     tally.forgetFailures();
-    Site runner = requireNonNull(endpoints.workshop().sites().get(order.home()));
     cancelOrder =
         endpoints.control(runner).order(bytes, report -> heard(runner, report), this::lost);
   }

@@ -76,7 +76,8 @@ final class Jobs {
             order.home(),
             caller.transferId(),
             caller.description(),
-            (loop, pace) -> table.open(caller, loop, pace));
+            (loop, pace) -> table.open(caller, loop, pace),
+            Siblings.of(order, caller, serving));
     return new Workshop(serving.network(), serving.pool(), dialling, peers, home);
   }
 

@@ -139,7 +139,11 @@ final class OrderService implements Orders {
     for (Site peer : order.peers()) {
       peers.add(table.outbound().vet(peer, caller));
     }
-    return new Order(order.home(), peers, order.request());
+    return new Order(
+        order.home(),
+        peers,
+        order.request(),
+        Siblings.vet(order, caller, serving, table.outbound()));
   }
 
   @Override

@@ -16,6 +16,7 @@ import org.enablegrid.transfer.internal.local.ReadPace;
 import org.enablegrid.transfer.internal.remote.block.Buffers;
 import org.enablegrid.transfer.internal.remote.block.PathRecord;
 import org.enablegrid.transfer.internal.remote.block.Tuner;
+import org.enablegrid.transfer.internal.wire.Carries;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.enablegrid.transfer.internal.wire.FrameReader;
 import org.enablegrid.transfer.internal.wire.Hello;
@@ -48,6 +49,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private final Session session;
   private final FileService files;
   private final OrderService orders;
+  private final CarryService carries;
   private final Buffers buffers;
   private final PathRecord path = new PathRecord();
   private final long startNanos = System.nanoTime();
@@ -71,6 +73,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
             rights, client, hello.transferId(), hello.transferDescription(), session::isConnected);
     this.files = new FileService(session, loop, table.open(caller, loop, pace()));
     this.orders = new OrderService(serving, table, session, loop, caller);
+    this.carries = new CarryService(serving, table, session, loop, caller);
   }
 
   private ReadPace pace() {
@@ -133,7 +136,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
 
   @Override
   public void frame(FrameReader frame) {
-    if (!Orders.dispatch(frame, orders)) {
+    if (!Orders.dispatch(frame, orders) && !Carries.dispatch(frame, carries)) {
       Requests.dispatch(frame, files);
     }
   }
@@ -210,7 +213,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
     table.remove(this);
     orders.close();
     share(false);
-    CompletableFuture.allOf(session.close(failure), files.closeAll())
+    CompletableFuture.allOf(session.close(failure), files.closeAll(), carries.close())
         .whenComplete((done, thrown) -> closed.complete(null));
     Direction direction =
         hello.terms().flow() == Terms.Flow.TO_DIALLER ? Direction.SEND : Direction.RECEIVE;

@@ -28,6 +28,8 @@ public final class DirectLoad implements Carrier.Load {
     SinkFile join(FileInfo file, String mark, SinkFile.Events events);
   }
 
+  private static final int MAX_RANGES = 1 << 16;
+
   private record Underway(Range range, CrcLedger read, CrcLedger placed) {}
 
   private final Carrier.Job job;
@@ -46,6 +48,10 @@ public final class DirectLoad implements Carrier.Load {
 
   @Override
   public void carry(Range range) {
+    if (range.length() == 0 || byOffset.size() >= MAX_RANGES) {
+      throw new IllegalArgumentException(
+          "a range is empty, or more than " + MAX_RANGES + " are under way");
+    }
     byOffset.put(range.offset(), new Underway(range, new CrcLedger(), new CrcLedger()));
     file.read(range);
   }

@@ -1,8 +1,5 @@
 package org.enablegrid.transfer.internal.stripe;
 
-import org.enablegrid.transfer.model.TransferException;
-import org.jspecify.annotations.Nullable;
-
 /**
  * How much one pair of hosts may have under way. Its window grows or shrinks by how far its ranges'
  * delay is from a target. So a pair's share follows its speed, and all finish together. At 12 MB/s
@@ -29,7 +26,7 @@ final class Lane {
   private long leastDelayNanos = Long.MAX_VALUE;
   private long movedAtNanos;
   private long restsUntilNanos;
-  private TransferException.@Nullable Code lastFailure;
+  private boolean everFailed;
 
   Lane(long nowNanos) {
     movedAtNanos = nowNanos;
@@ -98,10 +95,20 @@ final class Lane {
     return nowNanos - restsUntilNanos < 0;
   }
 
-  /** Whether this is worth telling, as it did not fail so the last time. */
-  boolean failsAnew(TransferException.Code code) {
-    boolean news = code != lastFailure;
-    lastFailure = code;
+  /** Returns whether that is news. */
+  boolean markFailed() {
+    boolean news = !everFailed;
+    everFailed = true;
     return news;
+  }
+
+  @Override
+  public String toString() {
+    return underwayBytes
+        + " bytes under way, of "
+        + windowBytes
+        + " for "
+        + targetNanos() / 1_000_000
+        + " ms";
   }
 }

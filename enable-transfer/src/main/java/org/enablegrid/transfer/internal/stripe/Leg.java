@@ -13,6 +13,7 @@ import org.slf4j.LoggerFactory;
 
 /** One pair's part in one file: the ranges that it has been given, and has not yet placed. */
 final class Leg implements Carrier.Events {
+
   private static final Logger LOG = LoggerFactory.getLogger(Leg.class);
 
   private record Given(Range range, long atNanos) {}
@@ -79,6 +80,7 @@ final class Leg implements Carrier.Events {
    * It takes no more part in this file, so that nobody is still writing that when it is committed.
    */
   void giveUp() {
+    LOG.debug("A pair is late, with {}; its ranges go to others", lane);
     leftOut = true;
     lane.startOver();
     close();
@@ -117,9 +119,7 @@ final class Leg implements Carrier.Events {
 
   @Override
   public void failed(TransferException failure) {
-    if (lane.failsAnew(failure.code())) {
-      LOG.warn("Going on without the stripe {}: {}", carrier, failure.getMessage());
-    }
+
     load = null;
     close();
     if (failure.code() == TransferException.Code.UNREACHABLE) {
@@ -127,6 +127,6 @@ final class Leg implements Carrier.Events {
     } else {
       leftOut = true;
     }
-    file.advance();
+    file.failedAt(lane, failure);
   }
 }

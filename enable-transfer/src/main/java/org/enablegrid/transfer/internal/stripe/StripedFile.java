@@ -180,6 +180,14 @@ final class StripedFile implements SourceFile {
     sealIfCovered();
   }
 
+  /** Only what others can make up for is the pair's own failure. */
+  void failedAt(Lane lane, TransferException failure) {
+    if (legs.stream().anyMatch(Leg::isOpen)) {
+      stripes.leftOut(lane, failure);
+    }
+    advance();
+  }
+
   /** A pair has joined, placed a range or failed. */
   void advance() {
     if (waiting.isEmpty() && legs.stream().allMatch(Leg::isIdle)) {

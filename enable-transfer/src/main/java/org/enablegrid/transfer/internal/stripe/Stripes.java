@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.model.TransferException;
 
 /**
  * Deals the ranges of one transfer's large files to its pairs of hosts, the earliest file first.
@@ -19,6 +21,7 @@ public final class Stripes {
 
   private final Loop loop;
   private final long limitBytesPerSecond;
+  private final Consumer<TransferException> onLeftOut;
   private final List<Lane> lanes = new ArrayList<>();
   private final Set<StripedFile> queued = new LinkedHashSet<>();
   private final Set<StripedFile> open = new LinkedHashSet<>();
@@ -28,8 +31,10 @@ public final class Stripes {
 
   /**
    * @param limitBytesPerSecond for all pairs together; 0 for no limit
+   * @param onLeftOut is told of each pair's first failure
    */
-  public Stripes(Loop loop, long limitBytesPerSecond) {
+  public Stripes(Loop loop, long limitBytesPerSecond, Consumer<TransferException> onLeftOut) {
+    this.onLeftOut = onLeftOut;
     this.loop = loop;
     this.limitBytesPerSecond = limitBytesPerSecond;
   }
@@ -43,6 +48,12 @@ public final class Stripes {
       lanes.add(new Lane(System.nanoTime()));
     }
     return lanes.get(index);
+  }
+
+  void leftOut(Lane lane, TransferException cause) {
+    if (lane.markFailed()) {
+      onLeftOut.accept(cause);
+    }
   }
 
   /** The file has ranges to carry. */

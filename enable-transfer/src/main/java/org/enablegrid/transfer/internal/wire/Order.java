@@ -13,9 +13,19 @@ import org.enablegrid.transfer.model.TransferRequest;
  *
  * @param home what the request calls the server's own site
  * @param peers the request's other sites, each with a grant for a token
+ * @param homeHosts the hosts of the server's own site, which it may ask to carry ranges
  */
-public record Order(String home, List<Site> peers, TransferRequest request) {
+public record Order(
+    String home, List<Site> peers, TransferRequest request, List<String> homeHosts) {
   private static final int ID_BYTES = 16;
+
+  public Order(String home, List<Site> peers, TransferRequest request) {
+    this(home, peers, request, List.of());
+  }
+
+  public Order withHomeHosts(List<String> hosts) {
+    return new Order(home, peers, request, hosts);
+  }
 
   /**
    * The same for every request that copies these sources there, so that a rerun finds its transfer.
@@ -41,13 +51,17 @@ public record Order(String home, List<Site> peers, TransferRequest request) {
 
   public byte[] toBytes() {
     FrameWriter frame = new FrameWriter(Orders.ORDER).text(home).list(peers, OrderFields::site);
-    byte[] bytes = RequestFields.write(frame, request).toFrame();
+    byte[] bytes = RequestFields.write(frame, request).list(homeHosts, FrameWriter::text).toFrame();
     return Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length);
   }
 
   /** Throws {@link IllegalArgumentException} if the request is one that the API would refuse. */
   public static Order parse(byte[] bytes) {
     FrameReader frame = new FrameReader(bytes);
-    return new Order(frame.text(), frame.list(OrderFields::site), RequestFields.read(frame));
+    return new Order(
+        frame.text(),
+        frame.list(OrderFields::site),
+        RequestFields.read(frame),
+        OrderFields.hosts(frame));
   }
 }

@@ -36,12 +36,17 @@ final class OrderFields {
 
   static Site site(FrameReader frame) {
     String name = frame.text();
-    List<String> hosts = frame.list(FrameReader::text);
+    List<String> hosts = hosts(frame);
     String token = frame.text();
+    return Site.of(name, hosts, () -> token);
+  }
+
+  static List<String> hosts(FrameReader frame) {
+    List<String> hosts = frame.list(FrameReader::text);
     if (hosts.size() > MAX_HOSTS) {
       throw new MalformedFrameException("a site of more than " + MAX_HOSTS + " hosts");
     }
-    return Site.of(name, hosts, () -> token);
+    return hosts;
   }
 
   static FrameWriter location(FrameWriter frame, Location location) {

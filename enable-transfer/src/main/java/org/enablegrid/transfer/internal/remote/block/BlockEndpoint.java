@@ -100,6 +100,11 @@ public final class BlockEndpoint implements Endpoint {
   }
 
   @Override
+  public SinkFile join(FileInfo file, String mark, SinkFile.Events events) {
+    return new RemoteSinkFile(session(), file, mark, events);
+  }
+
+  @Override
   public boolean hasUntriedHost() {
     return sessionCount < site.hosts().size();
   }

@@ -91,6 +91,14 @@ final class ClientSession implements Session.Events, Tuner.Events {
     return new TransferException(failure.code(), site.name() + ": " + failure.getMessage());
   }
 
+  /** For a failure of this host alone among its site's. */
+  TransferException atHost(TransferException failure) {
+    boolean named = failure.getMessage().contains(host.toString());
+    return named
+        ? failure
+        : new TransferException(failure.code(), "at " + host + ", " + failure.getMessage());
+  }
+
   @Override
   public void frame(FrameReader frame) {
     Replies.dispatch(frame, handles);

@@ -26,7 +26,7 @@ final class RemoteSinkFile extends RemoteHandle implements SinkFile {
 
   /** Joins a file that is shared. */
   RemoteSinkFile(ClientSession owner, FileInfo file, String mark, SinkFile.Events events) {
-    super(owner, events::failed);
+    super(owner, failure -> events.failed(owner.atHost(failure)));
     this.events = events;
     owner.requests().join(id, file, mark);
   }

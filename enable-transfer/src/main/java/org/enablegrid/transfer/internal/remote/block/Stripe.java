@@ -87,9 +87,4 @@ public final class Stripe {
   public CompletableFuture<Void> close() {
     return own == null ? CompletableFuture.completedFuture(null) : own.close();
   }
-
-  @Override
-  public String toString() {
-    return host.toString();
-  }
 }
