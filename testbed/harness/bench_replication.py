@@ -20,8 +20,8 @@ def replicate(options: Namespace) -> None:
     links = {site: f"rtt={rtt},rate={options.rate}" for site, rtt in RTT_SHARES_MS.items()}
     with sites_on(links, "rtt=10,rate=100", options.dir) as sites:
         size = write_noise(sites.root("a") / "file", options.megabytes * MB).stat().st_size
-        command = ("replicate", "--json", "--retry-for", "2s", "a:file")
-        command += tuple(f"{site}:" for site in DESTINATIONS)
+        targets = [f"{site}:" for site in DESTINATIONS]
+        command = ["replicate", "--json", "--retry-for", "2s", "a:file", *targets]
 
         one_s = cost_of(sites.egrid("cp", "a:file", "f:")).seconds
         print(f"one copy to the farthest: {one_s:.1f} s")

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness.cases import MB
 from harness.data import digest, write_noise
 from harness.meters import BenchFailed, cost_of
-from harness.striped_sites import StripedSites, striped_sites
+from harness.sites import Sites, striped_sites
 
 WARM_UP_BYTES = 100 * MB
 
@@ -29,7 +29,7 @@ def _link(rtt_ms: float, options: Namespace) -> str:
     return f"rtt={rtt_ms},rate={options.rate},queue={options.queue}"
 
 
-def _compare(sites: StripedSites, file: Path, one: str, three: str, victim: str) -> None:
+def _compare(sites: Sites, file: Path, one: str, three: str, victim: str) -> None:
     if victim not in sites.servers:
         raise BenchFailed(f"--victim: choose from {', '.join(sites.servers)}")
     # Each server has compiled its code by then, as one in service has.

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from harness.grid import Run, wait_until
@@ -88,3 +88,12 @@ def sites_on(
         finally:
             for run in sites.runs:
                 run.kill()
+
+
+def striped_sites(
+    sizes: Mapping[str, int], link: str, directory: Path
+) -> AbstractContextManager[Sites]:
+    """Hosts `a1`, `a2`... make the site `a`, each behind that link. The client's is no limit."""
+    stripes = {site: [f"{site}{n + 1}" for n in range(size)] for site, size in sizes.items()}
+    links = {host: link for hosts in stripes.values() for host in hosts}
+    return sites_on(links, "rtt=0", directory, stripes)

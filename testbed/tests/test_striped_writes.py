@@ -4,7 +4,7 @@ import os
 
 from harness.cases import MB
 from harness.data import digest, write_noise
-from harness.striped_sites import striped_sites
+from harness.sites import striped_sites
 
 
 def test_an_upload_outlives_a_stripe_and_then_its_owner(privileges, launcher, tmp_path):

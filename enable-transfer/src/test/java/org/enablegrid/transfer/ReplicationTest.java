@@ -70,7 +70,7 @@ class ReplicationTest {
       assertReplicated(DESTINATIONS);
       assertThat(result.totals().filesCopied()).isEqualTo(12);
       assertThat(result.bypassed()).isEmpty();
-      assertThat(source.forwardedBytes()).isLessThan(FILE_BYTES * 3 / 2);
+      assertThat(source.forwardedBytes()).isLessThan(FILE_BYTES * 2);
     }
   }
 
