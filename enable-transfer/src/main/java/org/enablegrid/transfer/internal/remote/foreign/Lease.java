@@ -205,7 +205,7 @@ final class Lease implements RangeReader.Receiver {
   synchronized double bytesPerNano(long nowNanos) {
     return isBarren()
         ? 0
-        : (position - asked.offset()) / Math.max(1.0, nowNanos - firstByteAtNanos);
+        : (position - asked.offset()) / (double) Math.max(1, nowNanos - firstByteAtNanos);
   }
 
   /** How long it still needs; 0 if no other connection could do better. */
