@@ -179,6 +179,28 @@ class SyncTest extends SiteFixture {
   }
 
   @Test
+  void aSourceInsideItsDestinationIsKnownEvenWhileItIsBeingFilled() throws IOException {
+    start(
+        Way.UP,
+        storage ->
+            new ForwardingStorage(storage) {
+              @Override
+              public DirectoryReader list(FilePath path) throws IOException {
+                Trees.make(to, "inner/new");
+                return super.list(path);
+              }
+            });
+    Trees.make(to, "inner/a");
+    TransferRequest sync =
+        TransferRequest.sync(Location.of(to.resolve("inner")), TestSite.there("to"));
+
+    TransferResult result = run(sync.withDeletion(Deletion.FORCED));
+
+    assertThat(Trees.paths(to)).containsExactly("inner", "inner/a", "inner/new");
+    assertThat(result.error().orElseThrow()).hasMessageContaining("inside the destination");
+  }
+
+  @Test
   void aLinkAtTheDestinationIsDeletedAndNotFollowed() throws IOException {
     start(Way.DOWN);
     Trees.make(from, "a");

@@ -1,7 +1,5 @@
 package org.enablegrid.transfer.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,11 +18,18 @@ import org.jspecify.annotations.Nullable;
 /** Lists a whole source and then its destination, to find what only the destination has. */
 final class Survey implements Listing.Events {
   private static final int REQUEST_BATCH = 1024;
+  private static final int MAX_LANDMARKS = 1000;
 
   private final Coordinator coordinator;
   private final Route top;
   private final Runnable done;
   private final PathHashes inSource = new PathHashes();
+
+  /**
+   * The source's first entries by their versions, to know it again inside the destination. Its top
+   * alone would not do, as that gets a new version with each file that is added.
+   */
+  private final Map<Long, FilePath> landmarks = new HashMap<>();
 
   /** A sync must clear a file out of a directory's way; a check calls the two different. */
   private final boolean kindsCount;
@@ -33,7 +38,7 @@ final class Survey implements Listing.Events {
   private final Map<FilePath, FileInfo> readOnly = new HashMap<>();
   private final Set<FilePath> holders = new HashSet<>();
   private @Nullable Listing listing;
-  private @Nullable FileInfo sourceTop;
+  private boolean sourceIsDirectory;
   private @Nullable TransferException gap;
   private boolean atTarget;
   private long entries;
@@ -67,7 +72,10 @@ final class Survey implements Listing.Events {
       return;
     }
     if (info.path().isRoot() && directory) {
-      sourceTop = info;
+      sourceIsDirectory = true;
+    }
+    if (kindsCount && info.version() != 0 && landmarks.size() < MAX_LANDMARKS) {
+      landmarks.put(info.version(), info.path());
     }
     inSource.add(info.path(), directory && kindsCount);
     sourceFiles += directory ? 0 : 1;
@@ -81,10 +89,7 @@ final class Survey implements Listing.Events {
     if (path.isRoot()) {
       return;
     }
-    if (directory
-        && kindsCount
-        && info.version() != 0
-        && info.version() == requireNonNull(sourceTop).version()) {
+    if (showsSourceInside(info)) {
       coordinator.stop(
           new TransferException(
               TransferException.Code.INVALID,
@@ -104,6 +109,19 @@ final class Survey implements Listing.Events {
     }
   }
 
+  /** Whether one of the source's entries is here again, with its path below some directory. */
+  private boolean showsSourceInside(FileInfo info) {
+    FilePath inner = landmarks.get(info.version());
+    if (inner == null) {
+      return false;
+    }
+    FilePath outer = info.path();
+    for (int names = FilePaths.depth(inner); names > 0 && !outer.isRoot(); names--) {
+      outer = outer.parent();
+    }
+    return !outer.isRoot() && FilePaths.below(outer, info.path()).equals(inner);
+  }
+
   private void keepAbove(FilePath path) {
     FilePath above = path.parent();
     while (extras.remove(above) != null) {
@@ -121,7 +139,7 @@ final class Survey implements Listing.Events {
         && !(path.isRoot() && failure.code() == TransferException.Code.NOT_FOUND)) {
       gap = failure;
     } else if (!atTarget && path.isRoot()) {
-      sourceTop = null;
+      sourceIsDirectory = false;
     }
   }
 
@@ -137,7 +155,7 @@ final class Survey implements Listing.Events {
   @Override
   public void listed() {
     listing = null;
-    if (atTarget || sourceTop == null || gap != null) {
+    if (atTarget || !sourceIsDirectory || gap != null) {
       done.run();
     } else {
       atTarget = true;
