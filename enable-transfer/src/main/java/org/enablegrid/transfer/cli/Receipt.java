@@ -1,5 +1,7 @@
 package org.enablegrid.transfer.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,8 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,8 +22,8 @@ import java.util.function.Consumer;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
-import org.enablegrid.transfer.model.Selection;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,24 +40,45 @@ final class Receipt implements Consumer<FileResult> {
   private final Path file;
   private final Path part;
   private final JsonGenerator out;
-
-  /** What a rerun must take if the transfer stops early. */
-  private final Set<FilePath> open;
-
+  private final Outstanding outstanding;
   private @Nullable IOException failure;
 
   /** Fails at once if the file cannot be written, before anything has been copied. */
-  Receipt(Path named, Selection selection) throws IOException {
-    this.open = new LinkedHashSet<>(selection.paths().orElse(List.of(FilePath.ROOT)));
+  Receipt(Path named, TransferRequest request) throws IOException {
+    this.outstanding = new Outstanding(request);
     try {
       boolean exists = Files.exists(named);
       boolean inPlace = exists && !Files.isRegularFile(named, LinkOption.NOFOLLOW_LINKS);
       this.file = named;
-      this.part = inPlace ? named : OsText.toPath(OsText.of(Location.of(named)) + ".part");
+      this.part = inPlace ? named : partOf(named);
       this.out = JSON.createGenerator(Files.newOutputStream(part)).setRootValueSeparator(null);
     } catch (IOException e) {
       throw Failures.cannot("write", named, e);
     }
+  }
+
+  private static Path partOf(Path named) {
+    return OsText.toPath(OsText.of(Location.of(named)) + ".part");
+  }
+
+  /** Patterns that keep a request from copying or deleting its own receipt as that grows. */
+  static List<String> patternsOfPart(Path named, TransferRequest request) {
+    Path part = partOf(named).toAbsolutePath().normalize();
+    List<Location> trees = new ArrayList<>(request.sources());
+    if (request.operation() != TransferRequest.Operation.COPY) {
+      trees.add(request.destination());
+    }
+    List<String> patterns = new ArrayList<>();
+    for (Location tree : trees) {
+      Path top = tree.localPath().map(path -> path.toAbsolutePath().normalize()).orElse(null);
+      if (top != null && part.startsWith(top) && !part.equals(top)) {
+        boolean byName = request.sources().size() > 1 && !tree.isContents();
+        Path below = part.subpath(top.getNameCount() - (byName ? 1 : 0), part.getNameCount());
+        String text = new String(OsText.encode(OsText.of(Location.of(below))), UTF_8);
+        patterns.add("/" + text.replaceAll("[*?\\[\\\\]", "\\\\$0"));
+      }
+    }
+    return patterns;
   }
 
   /**
@@ -91,8 +114,10 @@ final class Receipt implements Consumer<FileResult> {
 
   @Override
   public void accept(FileResult result) {
-    open.remove(result.path());
-    write(result.path(), result.outcome(), result, result.failure().orElse(null));
+    TransferException error = result.failure().orElse(null);
+    for (FilePath path : outstanding.account(result)) {
+      write(path, result.outcome(), path.equals(result.path()) ? result : null, error);
+    }
   }
 
   private void write(
@@ -141,7 +166,10 @@ final class Receipt implements Consumer<FileResult> {
    */
   void finish(Optional<TransferException> stopped) throws IOException {
     stopped.ifPresent(
-        error -> open.forEach(path -> write(path, FileResult.Outcome.FAILED, null, error)));
+        error ->
+            outstanding
+                .left()
+                .forEach(path -> write(path, FileResult.Outcome.FAILED, null, error)));
     try {
       out.close();
       if (failure != null) {

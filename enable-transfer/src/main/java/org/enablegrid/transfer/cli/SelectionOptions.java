@@ -3,6 +3,8 @@ package org.enablegrid.transfer.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -34,7 +36,7 @@ final class SelectionOptions {
   private static final Option VERIFY =
       Option.value(
           "--verify", "FILE", "Hold files to the checksums in this md5sum or sha256sum file.");
-  private static final Option RECEIPT =
+  static final Option RECEIPT =
       Option.value("--receipt", "FILE", "Write a JSON line for each file: outcome, size, digest.");
 
   static final List<Option> ALL =
@@ -57,6 +59,11 @@ final class SelectionOptions {
       if (named || arguments.has(VERIFY)) {
         selection = withLists(selection, request, arguments, context);
       }
+      if (arguments.has(RECEIPT)) {
+        List<String> excludes = new ArrayList<>(selection.excludes());
+        excludes.addAll(Receipt.patternsOfPart(receiptPath(arguments, context), request));
+        selection = selection.withExcludes(excludes);
+      }
       return request
           .withRecursive(request.recursive() || named)
           .withDigests(arguments.has(RECEIPT))
@@ -72,8 +79,11 @@ final class SelectionOptions {
     if (!arguments.has(RECEIPT)) {
       return null;
     }
-    return new Receipt(
-        arguments.get(RECEIPT, context.environment()::path).orElseThrow(), request.selection());
+    return new Receipt(receiptPath(arguments, context), request);
+  }
+
+  private static Path receiptPath(Arguments arguments, Context context) {
+    return arguments.get(RECEIPT, context.environment()::path).orElseThrow();
   }
 
   /** Names are matched as UTF-8, in which any other byte reads as U+FFFD. */

@@ -94,6 +94,31 @@ class SyncCommandsTest {
   }
 
   @Test
+  void aFailureAboveTheListedFilesAsksForThoseAlone() throws IOException {
+    make(run, "sub/unlisted", "sub.log");
+    make(out, "sub");
+    write("list", "sub/b c\nsub.log\n");
+
+    egrid("sync --files-from list --receipt r run out").fails(3, "sub");
+    Files.delete(out.resolve("sub"));
+    egrid("sync --files-from r --remove-source run out").succeeds();
+
+    assertThat(paths(out)).containsExactly("sub", "sub.log", "sub/b c");
+    assertThat(paths(run)).containsExactly("a", "sub", "sub.log", "sub/unlisted");
+  }
+
+  @Test
+  void aGrowingReceiptIsNeitherCopiedNorDeleted() throws IOException {
+    egrid("sync --receipt run/sub/[r* run out").succeeds();
+    Files.delete(run.resolve("sub/[r*"));
+    assertThat(paths(out)).containsExactly("a", "sub", "sub/b c");
+
+    egrid("sync --delete --receipt out/r run out").succeeds();
+
+    assertThat(Files.readAllLines(out.resolve("r"))).hasSize(2);
+  }
+
+  @Test
   void patternsRepeatInEitherParser() throws IOException {
     make(run, "c.log", "d.tmp");
     egrid("sync --exclude *.log --exclude=*.tmp run out").succeeds();
