@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.serve;
 
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -75,7 +76,15 @@ public record DialPolicy(List<Subnet> networks, Resolver resolver) {
       return !sensitive;
     }
     return networks.stream()
-        .anyMatch(
-            network -> network.contains(address) && (!sensitive || network.prefixLength() > 0));
+        .filter(network -> network.contains(address))
+        .anyMatch(network -> !sensitive || network.prefixLength() >= reservedPrefixLength(address));
+  }
+
+  /** A network that is wider than the reserved one holds it only by chance. */
+  private static int reservedPrefixLength(InetAddress address) {
+    if (address instanceof Inet4Address) {
+      return address.isLoopbackAddress() ? 8 : 16;
+    }
+    return address.isLoopbackAddress() ? 128 : 10;
   }
 }

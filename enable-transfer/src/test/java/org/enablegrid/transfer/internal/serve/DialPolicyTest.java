@@ -31,7 +31,11 @@ class DialPolicyTest {
     "192.0.2.1, 198.51.100.7, 192.0.2.0/24, true",
     "203.0.113.1, 198.51.100.7, 192.0.2.0/24, false",
     "127.0.0.1, 198.51.100.7, 127.0.0.0/8, true",
-    "169.254.169.254, 198.51.100.7, 0.0.0.0/0, false"
+    "169.254.169.254, 198.51.100.7, 0.0.0.0/0, false",
+    "169.254.0.1, 198.51.100.7, 128.0.0.0/1, false",
+    "127.0.0.1, 198.51.100.7, 96.0.0.0/3, false",
+    "fe80::1, 198.51.100.7, 8000::/1, false",
+    "fe80::1, 198.51.100.7, fe80::/64, true"
   })
   void anAddressIsJudgedByItsKindTheCallerAndTheOperatorsNetworks(
       String address, String caller, String network, boolean allowed) {
