@@ -93,6 +93,9 @@ class RemoveSourceTest extends SiteFixture {
     assertThat(outcomes(onto)).containsOnly(entry("a", FAILED), entry("sub/b", FAILED));
     assertThat(failureOf("a")).hasMessageContaining("very same file");
     assertThat(outcomes(onto.withIfExists(IfExists.OVERWRITE)).values()).containsOnly(FAILED);
+    TransferRequest alone =
+        TransferRequest.copy(Location.of(to.resolve("a")), TestSite.there("to/"));
+    assertThat(outcomes(alone.withRemoveSource(true))).containsOnly(entry("a", FAILED));
     assertThat(Trees.paths(to)).containsExactly("a", "sub", "sub/b");
   }
 

@@ -26,9 +26,6 @@ public final class Coordinator {
   /** Entries under way. 16 KiB files then cover two round trips of 1 Gbit/s at a second each. */
   public static final int MAX_ACTIVE_ENTRIES = 16_384;
 
-  /** Begins the name of what {@link SourceRemoval} makes for a moment, which is never copied. */
-  static final String PROBE_PREFIX = ".egrid-probe-";
-
   private final Loop loop;
   private final TransferRequest request;
   private final List<Origin> requested;

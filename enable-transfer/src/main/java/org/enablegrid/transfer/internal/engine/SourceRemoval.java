@@ -2,13 +2,8 @@ package org.enablegrid.transfer.internal.engine;
 
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.model.FileInfo;
-import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
 import org.enablegrid.transfer.model.TransferException;
@@ -81,8 +76,9 @@ final class SourceRemoval {
     } else if (!needsProbe(source)) {
       compare(source, copy);
     } else {
+      SharingProbe probe = new SharingProbe(job);
       job.then(
-          job.parent == null ? probe() : job.parent.isShared(this::probe),
+          job.parent == null ? probe.run() : job.parent.isShared(probe::run),
           shared -> {
             if (shared) {
               keepSame();
@@ -107,29 +103,6 @@ final class SourceRemoval {
             .name()
             .toString()
             .equalsIgnoreCase(route.targetPath().name().toString());
-  }
-
-  /** Makes a name beside the copy, and sees whether it shows beside the source. */
-  private CompletableFuture<Boolean> probe() {
-    Loop loop = job.coordinator.loop();
-    FilePath name = FilePath.of(Coordinator.PROBE_PREFIX + UUID.randomUUID());
-    FilePath marker = route.targetPath().parent().resolve(name);
-    FilePath mirror = route.sourcePath().parent().resolve(name);
-    return job.sink()
-        .createDirectories(marker)
-        .thenComposeAsync(
-            made -> {
-              CompletableFuture<Boolean> seen =
-                  whileActive(() -> route.source().stat(mirror)).thenApply(Optional::isPresent);
-              return seen.handle((shared, failure) -> marker)
-                  .thenComposeAsync(path -> whileActive(() -> job.sink().delete(path, false)), loop)
-                  .thenCompose(deleted -> seen);
-            },
-            loop);
-  }
-
-  private <T> CompletableFuture<T> whileActive(Supplier<CompletableFuture<T>> call) {
-    return job.coordinator.isStopped() ? new CompletableFuture<>() : call.get();
   }
 
   private void compare(FileInfo source, FileInfo copy) {

@@ -88,8 +88,7 @@ final class Walk implements ResumedListing.Events {
 
   /** It shows only where source and destination are one directory. */
   private boolean isProbe(FileInfo directory) {
-    return coordinator.request().removeSource()
-        && directory.path().name().toString().startsWith(Coordinator.PROBE_PREFIX);
+    return coordinator.request().removeSource() && SharingProbe.isProbe(directory.path());
   }
 
   private void refuse(Route route, String problem) {

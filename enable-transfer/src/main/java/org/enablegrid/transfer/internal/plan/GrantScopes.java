@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.enablegrid.internal.net.Grant;
+import org.enablegrid.transfer.internal.engine.SharingProbe;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -28,24 +29,33 @@ final class GrantScopes {
             : Set.of(Grant.Verb.READ);
     List<FilePath> paths = new ArrayList<>();
     for (Location source : sources) {
-      // A link may lead anywhere, and a removal first looks beside the file for a sign of its copy.
+      // A link may lead anywhere.
       paths.add(request.selection().followLinks() ? FilePath.ROOT : source.sitePath());
     }
     List<Grant.Scope> scopes = new ArrayList<>(scopes(paths, verbs));
     if (request.removeSource()) {
-      scopes.addAll(scopes(paths.stream().map(FilePath::parent).toList(), Set.of(Grant.Verb.READ)));
+      List<FilePath> probes = paths.stream().map(path -> probe(path.parent(), path)).toList();
+      scopes.addAll(scopes(probes, Set.of(Grant.Verb.READ)));
     }
     return scopes;
   }
 
   static List<Grant.Scope> ofDestination(TransferRequest request) {
     Set<Grant.Verb> verbs = EnumSet.of(Grant.Verb.READ, Grant.Verb.CREATE, Grant.Verb.OVERWRITE);
-    List<FilePath> paths = landing(request);
+    List<FilePath> paths = new ArrayList<>(landing(request));
     if (request.removeSource() || request.deletion() != TransferRequest.Deletion.NONE) {
       verbs.add(Grant.Verb.DELETE);
     }
-    return scopes(
-        request.removeSource() ? paths.stream().map(FilePath::parent).toList() : paths, verbs);
+    if (request.removeSource()) {
+      FilePath beside = paths.get(0).parent();
+      request.sources().forEach(source -> paths.add(probe(beside, source.sitePath())));
+    }
+    return scopes(paths, verbs);
+  }
+
+  /** Where a removal looks for a sign that a file is its own copy. */
+  private static FilePath probe(FilePath directory, FilePath source) {
+    return directory.resolve(SharingProbe.holderFor(source.name()));
   }
 
   /** For a site that is fed from this request's destination. */

@@ -30,6 +30,18 @@ class GrantScopesTest {
   }
 
   @Test
+  void removingSourcesOpensNothingBesideThemOrTheirCopies() {
+    TransferRequest move =
+        TransferRequest.sync(Location.parse("a:run"), Location.parse("b:in"))
+            .withRemoveSource(true);
+
+    assertThat(GrantScopes.ofSources(move, move.sources()))
+        .allMatch(scope -> scope.path().matches("run|\\.egrid-probe-.*"));
+    assertThat(GrantScopes.ofDestination(move))
+        .allMatch(scope -> scope.path().matches("in|\\.egrid-probe-.*"));
+  }
+
+  @Test
   void pathsThatNoTokenCouldHoldGiveWayToTheirDirectory() {
     List<Location> many =
         IntStream.range(0, 500).mapToObj(n -> Location.parse("a:run/" + n)).toList();
