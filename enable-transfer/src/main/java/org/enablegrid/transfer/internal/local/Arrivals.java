@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.local;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -8,6 +9,14 @@ import org.enablegrid.transfer.model.FilePath;
 
 /** Which files are on their way into one storage, for those who relay them. Thread-safe. */
 final class Arrivals {
+  /** How far apart in time a site and its relay may begin a file. */
+  static final long GRACE_NANOS = 10_000_000_000L;
+
+  private static final int MAX_DECLINED = 16_384;
+
+  /** When files were turned down, the oldest first. */
+  private final Map<FilePath, Long> declinedAtNanos = new LinkedHashMap<>();
+
   private final Map<FilePath, Integer> writers = new ConcurrentHashMap<>();
   private final Map<FilePath, List<Runnable>> watchers = new ConcurrentHashMap<>();
 
@@ -20,6 +29,20 @@ final class Arrivals {
   void settle(FilePath path) {
     writers.computeIfPresent(path, (key, count) -> count == 1 ? null : count - 1);
     changed(path);
+  }
+
+  /** The file has failed, or another keeps its place. */
+  synchronized void decline(FilePath path) {
+    declinedAtNanos.remove(path);
+    declinedAtNanos.put(path, System.nanoTime());
+    if (declinedAtNanos.size() > MAX_DECLINED) {
+      declinedAtNanos.remove(declinedAtNanos.keySet().iterator().next());
+    }
+  }
+
+  synchronized boolean wasJustDeclined(FilePath path) {
+    Long atNanos = declinedAtNanos.get(path);
+    return atNanos != null && System.nanoTime() - atNanos < GRACE_NANOS;
   }
 
   boolean isExpected(FilePath path) {

@@ -89,6 +89,9 @@ abstract class LocalEntry implements SinkFile {
   }
 
   final void end(FileResult.Outcome outcome) {
+    if (outcome == FileResult.Outcome.KEPT_EXISTING) {
+      destination.owners.arrivals.decline(info.path());
+    }
     close(false);
     events.ended(outcome);
   }
@@ -96,6 +99,7 @@ abstract class LocalEntry implements SinkFile {
   /** What is staged is kept only where the failure says nothing against it. */
   void fail(TransferException failure) {
     if (!closed) {
+      destination.owners.arrivals.decline(info.path());
       close(failure.code() != TransferException.Code.NO_SPACE);
       events.failed(failure);
     }

@@ -17,9 +17,6 @@ import org.enablegrid.transfer.storage.ReadableFile;
  * the loop.
  */
 final class RelayedFile implements SourceFile, SourceFile.Events {
-  /** How much sooner than its relay a site may have begun a file. */
-  private static final long GRACE_NANOS = 10_000_000_000L;
-
   private record Look(boolean expected, List<Range> present) {}
 
   private final Disk disk;
@@ -52,7 +49,8 @@ final class RelayedFile implements SourceFile, SourceFile.Events {
     this.events = events;
     this.reader = readers.apply(file, this);
     this.unwatch = arrivals.watch(path, () -> disk.loop().execute(this::changed));
-    this.grace = disk.loop().after(GRACE_NANOS, this::changed);
+    this.grace = disk.loop().after(Arrivals.GRACE_NANOS, this::changed);
+    this.overdue = arrivals.wasJustDeclined(path);
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Crc32c;
 import org.enablegrid.transfer.internal.endpoint.Loop;
@@ -22,6 +23,7 @@ import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
+import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
@@ -94,6 +96,38 @@ class LocalEndpointTest implements SinkFile.Events {
     loop.runPendingTasks();
 
     assertThat(heard).containsExactly(List.of(PART), "kept 1000");
+  }
+
+  @Test
+  void aRelaySaysAtOnceThatAFileWhichHasFailedThereIsNotComing() throws IOException {
+    Files.createDirectory(root.resolve("blocked"));
+    begin("blocked", FileInfo.Kind.FILE, 2 * FileWriter.RESUMABLE_BYTES);
+    heard.clear();
+    FileInfo info =
+        FileInfo.of(FilePath.of("blocked"), FileInfo.Kind.FILE, 1000, Instant.EPOCH, 0644);
+
+    endpoint.readArriving(info, new FailureOnly(heard::add)).read(PART);
+    loop.runPendingTasks();
+
+    assertThat(heard).singleElement().asString().contains("nor on its way");
+  }
+
+  private record FailureOnly(Consumer<TransferException> told) implements SourceFile.Events {
+    @Override
+    public void block(Block block) {
+      block.release();
+    }
+
+    @Override
+    public void digested(Range range, int crc) {}
+
+    @Override
+    public void sealed(int wholeCrc) {}
+
+    @Override
+    public void failed(TransferException failure) {
+      told.accept(failure);
+    }
   }
 
   @Test
