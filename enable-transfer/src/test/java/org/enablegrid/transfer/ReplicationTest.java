@@ -129,6 +129,17 @@ class ReplicationTest {
   }
 
   @Test
+  void aFileThatFailsAtOneSiteNamesThatSiteAndReachesTheOthers() throws IOException {
+    Trees.make(grid.path("c:other/place"), "run/sub/small/");
+
+    TransferResult result = grid.run(replicate(Location.parse("a:run")));
+
+    assertReplicated(List.of("b:in", "d:"));
+    assertThat(result.failures().get(0).failure().orElseThrow()).hasMessageStartingWith("c: ");
+    assertThat(result.bypassed()).isEmpty();
+  }
+
+  @Test
   void aPlanNamesEachSitesFeederAndBytesAndMovesNothing() throws IOException {
     grid.run(TransferRequest.copy(Location.parse("a:run"), Location.parse("b:in"))).orThrow();
 

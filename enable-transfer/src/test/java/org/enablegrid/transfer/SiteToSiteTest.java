@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import org.enablegrid.internal.net.Grant;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
@@ -152,6 +154,48 @@ class SiteToSiteTest {
         .as("the first run's, so it was never restarted")
         .isEqualTo(SLOW_FILE_BYTES + 100);
     assertCopied("b:run");
+  }
+
+  @Test
+  void aCancelThatTheSiteMissesSaysSoAndANarrowerTokenCannotTakeTheCopyOver() throws Exception {
+    Recorder heard = new Recorder();
+    Transfer transfer;
+    try (FaultyProxy toB =
+        new FaultyProxy(
+            grid.site("b").port(), (connection, offset, length) -> FaultyProxy.Fate.PASS)) {
+      grid.reach("b", toB.port(), grid.site("b").mint(guest("")));
+      transfer = grid.client().start(copy("a:run", "b:").withLimitBytesPerSecond(100_000), heard);
+      TestGrid.await(() -> transfer.progress().bytesDone() > 0);
+    }
+    TestGrid.await(() -> !heard.retryDelays.isEmpty());
+
+    transfer.cancel();
+
+    assertThat(transfer.result().join().error().orElseThrow()).hasMessageContaining("may go on");
+    grid.reach("b", grid.site("b").port(), grid.site("b").mint(guest("elsewhere")));
+    assertThat(grid.run(copy("a:run", "b:")).error().map(TransferException::code))
+        .contains(TransferException.Code.BUSY);
+  }
+
+  private static Grant guest(String path) {
+    return new Grant(
+        "id", "guest", List.of(new Grant.Scope(path, EnumSet.allOf(Grant.Verb.class))), null, true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a", "b"})
+  void sourcesThatWereCopiedBeforeAreRemovedUnderEitherSitesGrant(String mayNotDial)
+      throws IOException {
+    grid.run(copy("a:run", "b:")).orThrow();
+    grid.restrict(mayNotDial, "", false);
+
+    grid.run(copy("a:run/large", "b:run/").withRemoveSource(true)).orThrow();
+    grid.run(copy("a:run/link", "b:run/link").withRemoveSource(true)).orThrow();
+    grid.run(copy("a:run", "b:").withRemoveSource(true)).orThrow();
+
+    assertThat(Trees.paths(grid.path("a:run"))).containsExactly("sub");
+    assertThat(Trees.paths(grid.path("b:run")))
+        .containsExactly("large", "link", "sub", "sub/small");
   }
 
   @Test

@@ -30,6 +30,10 @@ final class ReplicateCommand implements Command {
     if (!arguments.has(CopyOptions.DRY_RUN)) {
       return TransferRun.run(arguments, context, ReplicateCommand::request);
     }
+    if (arguments.has(SelectionOptions.RECEIPT)) {
+      throw new UsageException(
+          "a replication's dry run gives a plan and no receipt; leave --receipt out, or run 'egrid check' for each site");
+    }
     try (Connection connection = Connection.open(arguments.operands(), context)) {
       TransferRequest request;
       ReplicationPlan plan;
@@ -55,19 +59,25 @@ final class ReplicateCommand implements Command {
   private static void show(ReplicationPlan plan, Location source, Console console) {
     for (ReplicationPlan.Hop hop : plan.hops()) {
       hop.failure().ifPresent(failure -> console.warn(Failures.about(hop.destination(), failure)));
-      if (hop.rtt().isPresent()) {
+      if (isFeasible(hop)) {
         console.print(
             hop.relay().orElse(source) + " -> " + hop.destination() + "  " + describe(hop));
       }
     }
-    console.print(
-        plan.predictedTime()
-            .map(time -> "Predicted time: " + Format.duration(time))
-            .orElse("No time can be predicted, as no path's rate could be measured"));
+    if (plan.hops().stream().anyMatch(ReplicateCommand::isFeasible)) {
+      console.print(
+          plan.predictedTime()
+              .map(time -> "Predicted time: " + Format.duration(time))
+              .orElse("No time can be predicted, as no path's rate could be measured"));
+    }
     console.flush();
     if (console.isJson()) {
       write(plan, source, console.json());
     }
+  }
+
+  private static boolean isFeasible(ReplicationPlan.Hop hop) {
+    return hop.failure().isEmpty() || hop.bytes() > 0;
   }
 
   private static String describe(ReplicationPlan.Hop hop) {

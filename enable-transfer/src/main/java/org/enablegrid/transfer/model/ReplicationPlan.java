@@ -21,7 +21,7 @@ public interface ReplicationPlan {
     /** The rate to expect; empty if none could be measured. */
     OptionalLong bytesPerSecond();
 
-    /** The round trip to its feeder; empty if the site did not answer. */
+    /** The round trip to its feeder; empty if the site did not answer, or cannot connect there. */
     Optional<Duration> rtt();
 
     /** From the first byte at any site to the last at this one. */

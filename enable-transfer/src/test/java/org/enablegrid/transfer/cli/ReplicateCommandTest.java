@@ -29,6 +29,9 @@ class ReplicateCommandTest {
       assertThat(run.exitCode()).isEqualTo(3);
       assertThat(run.json()).containsEntry("/failures/0/destination", "far:in");
       assertThat(site.root().resolve("in/f")).hasContent("data");
+      assertThat(site.egrid("replicate", "-n", "far:f", "lab:in").fails(1, "reach far").out())
+          .isEmpty();
+      site.egrid("replicate", "-n", "--receipt", "r", "f", "lab:in").fails(2, "no receipt");
       site.egrid("replicate", "f", "lab:in", "here").fails(2, "not at a site");
     }
   }

@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Loop;
@@ -30,7 +31,13 @@ final class Delegation implements Work {
   private final CompletableFuture<Optional<TransferException>> done = new CompletableFuture<>();
   private @Nullable Runnable cancelOrder;
   private @Nullable TransferException stopped;
-  private long orderedAtNanos;
+
+  /** The site that has the order, and has not been heard to end it. */
+  private @Nullable String running;
+
+  /** By the site's clock, as the transfer may be older than this client. */
+  private Duration ranFor = Duration.ZERO;
+
   private long doneBytes;
 
   Delegation(Endpoints endpoints, TransferRequest request, Tally tally) {
@@ -76,7 +83,8 @@ final class Delegation implements Work {
                   + " bytes that a site accepts; split them"));
       return;
     }
-    orderedAtNanos = System.nanoTime();
+    running = order.home();
+    ranFor = Duration.ZERO;
     tally.forgetFailures();
     cancelOrder =
         endpoints.control(runner).order(bytes, report -> heard(runner, report), this::lost);
@@ -89,12 +97,13 @@ final class Delegation implements Work {
     }
     if (report instanceof Report.Progressed progressed) {
       tally.mirror(progressed.totals());
+      ranFor = progressed.totals().elapsed();
       if (progressed.totals().bytesDone() != doneBytes) {
         doneBytes = progressed.totals().bytesDone();
         backoff.progressed();
       }
     } else if (report instanceof Report.FileEnded file) {
-      tally.announce(file);
+      tally.announce(file.withFailure(file.failure().map(why -> from(runner, why))));
     } else if (report instanceof Report.Tuned tuned) {
       tally.tuned(tuned.tuning());
     } else if (report instanceof Report.Bypassed bypassed) {
@@ -108,9 +117,10 @@ final class Delegation implements Work {
 
   private void finished(Optional<TransferException> error) {
     cancelOrder = null;
+    running = null;
     boolean grantRanOut =
         error.filter(why -> why.code() == TransferException.Code.UNAUTHENTICATED).isPresent()
-            && System.nanoTime() - orderedAtNanos > Orders.GRANT_LIFE.toNanos() / 2;
+            && ranFor.compareTo(Orders.GRANT_LIFE.dividedBy(2)) > 0;
     if (grantRanOut && stopped == null) {
       arrange();
     } else {
@@ -129,22 +139,37 @@ final class Delegation implements Work {
 
   @Override
   public void stop(TransferException why) {
-    Optional<TransferException> cause = Optional.of(stopped == null ? why : stopped);
+    TransferException cause = stopped == null ? why : stopped;
     outages.close();
     if (cancelOrder == null) {
-      done.complete(cause);
+      endUnheard(cause);
     } else if (stopped == null) {
       cancelOrder.run();
-      loop.after(CANCEL_NANOS, () -> done.complete(cause));
+      loop.after(CANCEL_NANOS, () -> endUnheard(cause));
     }
-    stopped = cause.get();
+    stopped = cause;
   }
 
-  /** The peer's failures name it already. */
+  /** Whoever cancels must not take a copy for stopped that may still write and delete. */
+  private void endUnheard(TransferException cause) {
+    boolean missed = running != null && cause.code() == TransferException.Code.CANCELLED;
+    done.complete(
+        Optional.of(
+            missed
+                ? new TransferException(
+                    TransferException.Code.UNREACHABLE,
+                    running
+                        + " did not answer the cancellation, so the copy may go on there; repeat"
+                        + " the request to follow it, or to cancel it again",
+                    cause)
+                : cause));
+  }
+
+  /** The peer's failures name it already, as do those that begin with a location. */
   private TransferException from(Site runner, TransferException failure) {
     boolean named =
         endpoints.workshop().sites().keySet().stream()
-            .anyMatch(site -> failure.getMessage().startsWith(site + ": "));
+            .anyMatch(site -> failure.getMessage().startsWith(site + ":"));
     return named
         ? failure
         : new TransferException(failure.code(), runner.name() + ": " + failure.getMessage());

@@ -169,9 +169,9 @@ final class Relays {
     return tree;
   }
 
-  /** Empty for a site that did not answer. */
+  /** Empty for a site that did not answer, or cannot connect to its feeder. */
   Optional<PathMap.Link> pathTo(int site) {
-    return paths.get(tree.parentOf(site), site);
+    return paths.get(tree.parentOf(site), site).filter(path -> !path.equals(UNSEEN));
   }
 
   private Optional<Site> siteOf(int site) {

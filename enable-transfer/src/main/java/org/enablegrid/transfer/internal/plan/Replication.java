@@ -149,7 +149,7 @@ final class Replication implements Work {
         return;
       }
       ended = true;
-      if (error.isPresent() && stopped == null) {
+      if (error.isPresent() && !error.get().equals(stopped)) {
         counts.failed(
             new Report.FileEnded(
                 FilePath.ROOT,
@@ -160,7 +160,9 @@ final class Replication implements Work {
                 error,
                 Optional.empty(),
                 false));
-        bypass("it has failed");
+      }
+      if (error.isPresent() && stopped == null) {
+        bypass("its copy has failed");
       }
       legEnded();
     }

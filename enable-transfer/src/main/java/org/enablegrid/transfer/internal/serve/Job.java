@@ -62,12 +62,14 @@ final class Job implements TransferListener {
    * Takes a new follower, unless the transfer must start again for it: to do something else, or
    * because it wants every file's digest and has missed some.
    *
-   * @throws TransferException if another client is still following
+   * @throws TransferException if another client is still following, or the token is another
    */
   synchronized boolean attach(Order asked, Follower next) throws TransferException {
     Follower last = follower;
     if (last != null) {
-      if (!finished && last.isListening() && !last.caller().id().equals(next.caller().id())) {
+      boolean followed = last.isListening() && !last.caller().id().equals(next.caller().id());
+      // A grant has its token's id, but not the rights with which this transfer runs.
+      if (!finished && (followed || !caller.rights().equals(next.caller().rights()))) {
         throw new TransferException(
             TransferException.Code.BUSY,
             "this copy is already running, for "

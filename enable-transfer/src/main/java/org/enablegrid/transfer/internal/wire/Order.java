@@ -42,11 +42,14 @@ public record Order(
 
   /** Whether both ask for the same, whatever their grants. */
   public boolean asksTheSameAs(Order other) {
-    return Arrays.equals(withoutPeers().toBytes(), other.withoutPeers().toBytes());
+    return Arrays.equals(withoutGrants().toBytes(), other.withoutGrants().toBytes());
   }
 
-  private Order withoutPeers() {
-    return new Order(home, List.of(), request);
+  private Order withoutGrants() {
+    return new Order(
+        home,
+        peers.stream().map(peer -> Site.of(peer.name(), peer.hosts(), () -> "")).toList(),
+        request);
   }
 
   public byte[] toBytes() {

@@ -40,6 +40,11 @@ public sealed interface Report {
       Optional<String> digest,
       boolean sourceRemoved)
       implements Report, FileResult {
+    public FileEnded withFailure(Optional<TransferException> other) {
+      return new FileEnded(
+          path, source, destination, outcome, sizeBytes, other, digest, sourceRemoved);
+    }
+
     public static FileEnded of(FileResult file) {
       return new FileEnded(
           file.path(),

@@ -48,6 +48,17 @@ class OrderTest {
   }
 
   @Test
+  void anOrderIsTheSameWithANewGrantButNotWithAnotherHost() {
+    TransferRequest request = TransferRequest.copy(Location.parse("a:x"), Location.parse("b:y"));
+    Order first = new Order("b", List.of(Site.of("a", "192.0.2.1", "old")), request);
+    Order renewed = new Order("b", List.of(Site.of("a", "192.0.2.1", "new")), request);
+    Order moved = new Order("b", List.of(Site.of("a", "192.0.2.2", "old")), request);
+
+    assertThat(first.asksTheSameAs(renewed)).isTrue();
+    assertThat(first.asksTheSameAs(moved)).isFalse();
+  }
+
+  @Test
   void aRerunWithOtherOptionsHasTheSameIdAndAnotherDestinationHasNot() {
     TransferRequest request = TransferRequest.copy(Location.parse("a:x"), Location.parse("b:y"));
 
