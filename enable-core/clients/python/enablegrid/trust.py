@@ -36,8 +36,15 @@ class Token:
         return context
 
 
+class _NamelessContext(ssl.SSLContext):
+    """Sends no host name, which could bring a public CA's certificate in place of the site's."""
+
+    def wrap_socket(self, sock: socket.socket, *_args: Any, **_kwargs: Any) -> ssl.SSLSocket:
+        return super().wrap_socket(sock)
+
+
 def _context() -> ssl.SSLContext:
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context = _NamelessContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     return context

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,10 +17,12 @@ import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.PathTable;
+import org.enablegrid.internal.net.HostNames;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.net.PortOwner;
+import org.enablegrid.internal.net.PublicTls;
 import org.enablegrid.internal.net.SiteIdentity;
 import org.enablegrid.internal.service.AdviceService;
 import org.enablegrid.model.Advice;
@@ -39,14 +42,20 @@ import org.jspecify.annotations.Nullable;
 public final class EnableServer extends PortOwner implements AutoCloseable {
   private final @Nullable Path stateDirectory;
   private final InetSocketAddress requested;
+  private final List<String> hostNames;
+  private final @Nullable CertificateFiles certificate;
   private final Network network = new Network("enable-server", true);
   private final AdviceService service;
   private @Nullable Listener listener;
   private @Nullable InetSocketAddress address;
   private boolean used;
 
+  private record CertificateFiles(Path chain, Path key) {}
+
   private EnableServer(Builder builder) {
     stateDirectory = builder.stateDirectory;
+    hostNames = builder.hostNames;
+    certificate = builder.certificate;
     requested = new InetSocketAddress(builder.bind, builder.port);
     Map<String, Probe> probes = new LinkedHashMap<>();
     ServiceLoader.load(Probe.class, EnableServer.class.getClassLoader())
@@ -75,12 +84,19 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
                 network,
                 stateDirectory == null
                     ? null
-                    : SiteIdentity.loadOrCreate(stateDirectory).tls(network));
+                    : SiteIdentity.loadOrCreate(stateDirectory)
+                        .tls(network, hostNames, publicTls()));
       } catch (IOException e) {
         throw new UncheckedIOException(e.getMessage(), e);
       }
     }
     return listener;
+  }
+
+  private @Nullable PublicTls publicTls() throws IOException {
+    return certificate == null
+        ? null
+        : new PublicTls(network, certificate.chain(), certificate.key(), InstantSource.system());
   }
 
   /**
@@ -181,6 +197,8 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     private ServerSettings settings = ServerSettings.builder().build();
     private @Nullable Path stateDirectory;
     private @Nullable InetAddress bind;
+    private List<String> hostNames = List.of();
+    private @Nullable CertificateFiles certificate;
     private int port = HostPort.DEFAULT_PORT;
     private int historyLength = PathTable.DEFAULT_HISTORY_LENGTH;
 
@@ -204,6 +222,24 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     /** Listens on one address instead of all. */
     public Builder bind(InetAddress address) {
       bind = requireNonNull(address);
+      return this;
+    }
+
+    /**
+     * Adds names and addresses to the certificate that the site issues to this host. It already has
+     * the host's own name and addresses. Only ordinary HTTPS clients look at them.
+     */
+    public Builder hostNames(List<String> names) {
+      hostNames = names.stream().map(HostNames::checked).toList();
+      return this;
+    }
+
+    /**
+     * Shows a certificate from an outside CA to HTTPS clients that ask for one of its names. Both
+     * files are PEM, and are read again when they are renewed.
+     */
+    public Builder certificate(Path chain, Path key) {
+      certificate = new CertificateFiles(requireNonNull(chain), requireNonNull(key));
       return this;
     }
 

@@ -9,18 +9,24 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import javax.net.ssl.HttpsURLConnection;
 import org.enablegrid.EnableServer;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.model.Subnet;
+import org.enablegrid.transfer.internal.dav.Bearers;
+import org.enablegrid.transfer.internal.dav.WebDav;
 import org.enablegrid.transfer.internal.names.Modes;
 import org.enablegrid.transfer.internal.serve.DialPolicy;
 import org.enablegrid.transfer.internal.serve.Serving;
 import org.enablegrid.transfer.internal.serve.Sessions;
+import org.enablegrid.transfer.model.TokenIssuer;
 import org.enablegrid.transfer.storage.LocalStorage;
 import org.enablegrid.transfer.storage.Storage;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +46,7 @@ public final class TransferServer implements AutoCloseable {
   private final List<String> congestionControls;
   private final int maxBufferBytes;
   private final DialPolicy dialPolicy;
+  private final List<TokenIssuer> issuers;
   private final EnableServer advice;
 
   /** What {@link #start} has opened, the last first. */
@@ -56,6 +63,7 @@ public final class TransferServer implements AutoCloseable {
     this.directoryMode = builder.directoryMode;
     this.congestionControls = builder.congestionControls;
     this.maxBufferBytes = builder.maxBufferBytes;
+    this.issuers = List.copyOf(builder.issuers.values());
     this.dialPolicy = new DialPolicy(builder.dialNetworks, InetAddress::getAllByName);
     this.advice = builder.advice.stateDirectory(stateDirectory).build();
   }
@@ -118,6 +126,17 @@ public final class TransferServer implements AutoCloseable {
                 advice));
     opened.push(sessions);
     sessions.register(listener);
+    if (storage != null) {
+      Bearers bearers =
+          new Bearers(
+              requireNonNull(listener.tokens()),
+              issuers,
+              HttpsURLConnection::getDefaultSSLSocketFactory,
+              resources.pool);
+      WebDav webDav = new WebDav(sessions, bearers);
+      opened.push(webDav);
+      listener.onOtherHttps(webDav::serve);
+    }
     advice.start();
   }
 
@@ -157,6 +176,7 @@ public final class TransferServer implements AutoCloseable {
     private OptionalInt fileMode = OptionalInt.empty();
     private OptionalInt directoryMode = OptionalInt.empty();
     private List<Subnet> dialNetworks = List.of();
+    private final Map<String, TokenIssuer> issuers = new LinkedHashMap<>();
     private List<String> congestionControls = List.of();
     private int maxBufferBytes;
 
@@ -233,7 +253,19 @@ public final class TransferServer implements AutoCloseable {
       return this;
     }
 
-    /** Sets options of the advice server. */
+    /**
+     * Accepts an issuer's WLCG tokens and SciTokens over WebDAV.
+     *
+     * @throws IllegalArgumentException if it has been given before
+     */
+    public Builder issuer(TokenIssuer issuer) {
+      if (issuers.putIfAbsent(issuer.url(), issuer) != null) {
+        throw new IllegalArgumentException(issuer.url() + " is given twice; keep one");
+      }
+      return this;
+    }
+
+    /** Sets options of the advice server, which owns the port and its certificates. */
     public Builder advice(Consumer<EnableServer.Builder> options) {
       options.accept(advice);
       return this;

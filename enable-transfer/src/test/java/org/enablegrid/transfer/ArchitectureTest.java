@@ -31,7 +31,7 @@ class ArchitectureTest {
           List.of(".cli"),
           List.of(".replica", ".diagnosis"),
           List.of(""),
-          List.of(".internal.plan", ".internal.serve"),
+          List.of(".internal.plan", ".internal.serve", ".internal.dav"),
           List.of(".internal.stream", ".internal.relay"),
           List.of(".internal.composite"),
           List.of(".internal.remote", ".internal.local"),

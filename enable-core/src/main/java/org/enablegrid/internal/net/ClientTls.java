@@ -89,7 +89,9 @@ public abstract sealed class ClientTls implements AutoCloseable {
       if (closed) {
         throw new IllegalStateException("this client's TLS is closed");
       }
-      return context(alpn).newHandler(allocator, peer.host(), peer.port());
+      // Without a dot the name only finds a session to resume. Sent as SNI, it could bring us a
+      // public CA's certificate in place of the site's.
+      return context(alpn).newHandler(allocator, peer.host().replace('.', '_'), peer.port());
     }
 
     private SslContext context(String alpn) {

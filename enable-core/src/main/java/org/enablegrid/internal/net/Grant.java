@@ -36,6 +36,10 @@ public record Grant(
     CREATE,
     OVERWRITE,
     DELETE,
+    /** Takes a name away by moving what has it, which DELETE allows too. */
+    RENAME,
+    /** Asks for a file's checksum, which READ allows too. */
+    CHECKSUM,
     ADVISE
   }
 

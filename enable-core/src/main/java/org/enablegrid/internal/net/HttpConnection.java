@@ -1,85 +1,99 @@
 package org.enablegrid.internal.net;
 
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.QueryStringDecoder;
-import io.netty.handler.ssl.SslHandler;
-import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves small HTTP requests on one connection, one at a time and in order. */
-final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> {
-  static final int MAX_BODY_BYTES = 64 * 1024;
+/** Serves the HTTP requests of one connection, one at a time and in order. */
+final class HttpConnection extends ChannelInboundHandlerAdapter {
+  /** The longest path of a file, with every byte escaped, and a query. */
+  private static final int MAX_LINE_BYTES = 16 << 10;
+
+  /** A third-party copy carries two tokens and a URL. */
+  private static final int MAX_HEADER_BYTES = 48 << 10;
+
+  private static final int MAX_PIECE_BYTES = 1 << 20;
+
+  /**
+   * A full send buffer wakes its writer only when a third is free, which is slow on a thin path.
+   */
+  private static final int STALL_IN_IDLE_LIMITS = 4;
+
+  /** Closing on unread input resets the connection, which can cost the client our answer. */
+  private static final long LINGER_SECONDS = 2;
 
   private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
-  private static final String BEARER = "Bearer ";
-
-  /** A request that has been read and waits for its turn. */
-  private record Exchange(HttpRoute route, HttpCall call, HttpVersion version, boolean keepAlive) {}
 
   private final Channel channel;
-  private final Map<String, HttpRoute> routes;
-  private final Duration idleLimit;
-  private final Queue<Exchange> exchanges = new ArrayDeque<>();
-  private @Nullable Future<?> idleTimer;
+  private final Consumer<HttpExchange> service;
+  private final long idleNanos;
 
-  private HttpConnection(Channel channel, Map<String, HttpRoute> routes, Duration idleLimit) {
+  /** What has been read and not yet taken. The socket is not read while there is any. */
+  private final Queue<HttpObject> unread = new ArrayDeque<>();
+
+  private @Nullable HttpExchange current;
+  private @Nullable Future<?> timer;
+  private long deadlineNanos;
+  private boolean delivering;
+  private boolean closing;
+
+  private HttpConnection(Channel channel, Consumer<HttpExchange> service, Duration idleLimit) {
     this.channel = channel;
-    this.routes = routes;
-    this.idleLimit = idleLimit;
+    this.service = service;
+    this.idleNanos = idleLimit.toNanos();
   }
 
-  static void install(Channel channel, Map<String, HttpRoute> routes, Duration idleLimit) {
-    HttpConnection connection = new HttpConnection(channel, routes, idleLimit);
+  static void install(Channel channel, Consumer<HttpExchange> service, Duration idleLimit) {
+    HttpConnection connection = new HttpConnection(channel, service, idleLimit);
+    HttpDecoderConfig limits =
+        new HttpDecoderConfig()
+            .setMaxInitialLineLength(MAX_LINE_BYTES)
+            .setMaxHeaderSize(MAX_HEADER_BYTES)
+            .setMaxChunkSize(MAX_PIECE_BYTES);
     channel
         .pipeline()
-        .addLast(new HttpServerCodec(), new HttpObjectAggregator(MAX_BODY_BYTES, true), connection);
-    connection.startIdleTimer();
+        .addLast(new HttpResponseEncoder(), new HttpRequestDecoder(limits), connection);
+    connection.allow(connection.idleNanos);
+    connection.checkDeadline();
   }
 
   @Override
-  protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-    HttpCall call = toCall(request);
-    boolean wellFormed = request.decoderResult().isSuccess();
-    HttpRoute route =
-        wellFormed
-            ? routes.getOrDefault(call.path(), refusal(404, "nothing is served at this path"))
-            : refusal(400, "this is not an HTTP request that an Enable server can read");
-    exchanges.add(
-        new Exchange(
-            route, call, request.protocolVersion(), wellFormed && HttpUtil.isKeepAlive(request)));
-    if (exchanges.size() == 1) {
-      answerNext();
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    if (closing) {
+      ReferenceCountUtil.release(message);
     } else {
-      channel.config().setAutoRead(false);
+      unread.add((HttpObject) message);
+      deliver();
     }
   }
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    stopIdleTimer();
+    stopReading();
+    if (timer != null) {
+      timer.cancel(false);
+    }
+    if (current != null) {
+      current.abort();
+    }
   }
 
   @Override
@@ -88,80 +102,86 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
     channel.close();
   }
 
-  private void answerNext() {
-    Exchange exchange = exchanges.peek();
-    if (exchange == null) {
-      channel.config().setAutoRead(true);
+  /** Hands on as much as the current exchange takes. */
+  void deliver() {
+    if (delivering) {
       return;
     }
-    stopIdleTimer();
-    CompletableFuture.completedFuture(exchange.call())
-        .thenCompose(exchange.route()::answer)
-        .exceptionally(
-            failure -> {
-              LOG.warn("Cannot answer {}", exchange.call(), failure);
-              return HttpReply.text(500, "the server failed; its log says why");
-            })
-        .thenAcceptAsync(reply -> send(exchange, reply), channel.eventLoop());
-  }
-
-  private void send(Exchange exchange, HttpReply reply) {
-    FullHttpResponse response =
-        new DefaultFullHttpResponse(
-            HttpVersion.HTTP_1_1,
-            HttpResponseStatus.valueOf(reply.status()),
-            Unpooled.wrappedBuffer(reply.body()));
-    response.headers().set(HttpHeaderNames.CONTENT_TYPE, reply.contentType());
-    HttpUtil.setContentLength(response, response.content().readableBytes());
-    HttpUtil.setKeepAlive(
-        response.headers(),
-        exchange.keepAlive() ? exchange.version() : HttpVersion.HTTP_1_1,
-        exchange.keepAlive());
-    startIdleTimer();
-    channel
-        .writeAndFlush(response)
-        .addListener(
-            written -> {
-              if (written.isSuccess() && exchange.keepAlive()) {
-                exchanges.remove();
-                answerNext();
-              } else {
-                stopIdleTimer();
-                channel.close();
-              }
-            });
-  }
-
-  /** Only a whole request stops this timer, so a trickle of bytes does not hold a connection. */
-  private void startIdleTimer() {
-    idleTimer =
-        channel
-            .eventLoop()
-            .schedule(() -> channel.close(), idleLimit.toMillis(), TimeUnit.MILLISECONDS);
-  }
-
-  private void stopIdleTimer() {
-    if (idleTimer != null) {
-      idleTimer.cancel(false);
+    delivering = true;
+    try {
+      while (!unread.isEmpty() && (current == null || current.takesContent())) {
+        HttpObject next = unread.remove();
+        if (current != null) {
+          current.content((HttpContent) next);
+        } else {
+          begin(next);
+        }
+      }
+      channel.config().setAutoRead(unread.isEmpty());
+    } finally {
+      delivering = false;
     }
   }
 
-  private HttpCall toCall(FullHttpRequest request) {
-    String authorization = request.headers().get(HttpHeaderNames.AUTHORIZATION, "");
-    boolean isBearer = authorization.regionMatches(true, 0, BEARER, 0, BEARER.length());
-    return new HttpCall(
-        request.method().name(),
-        new QueryStringDecoder(request.uri()).rawPath(),
-        (InetSocketAddress) channel.remoteAddress(),
-        (InetSocketAddress) channel.localAddress(),
-        channel.pipeline().get(SslHandler.class) != null,
-        isBearer ? authorization.substring(BEARER.length()).strip() : null,
-        ByteBuffer.wrap(ByteBufUtil.getBytes(request.content())),
-        SocketTuner.tcpInfo(channel),
-        channel);
+  private void begin(HttpObject message) {
+    try {
+      if (message instanceof HttpRequest request) {
+        HttpExchange exchange = new HttpExchange(this, channel, request);
+        current = exchange;
+        if (request.decoderResult().isSuccess()) {
+          service.accept(exchange);
+        } else {
+          exchange.reply(
+              HttpReply.text(400, "this is not an HTTP request that an Enable server can read"));
+        }
+      }
+    } finally {
+      ReferenceCountUtil.release(message);
+    }
   }
 
-  private static HttpRoute refusal(int status, String reason) {
-    return call -> CompletableFuture.completedFuture(HttpReply.text(status, reason));
+  /** The response is written. What is left of a short body is dropped before the next request. */
+  void ended(boolean keepAlive, boolean bodyMayFollow) {
+    current = null;
+    if (keepAlive) {
+      allow(idleNanos);
+      deliver();
+      return;
+    }
+    stopReading();
+    if (bodyMayFollow) {
+      channel.config().setAutoRead(true);
+      channel.eventLoop().schedule(() -> channel.close(), LINGER_SECONDS, SECONDS);
+    } else {
+      channel.close();
+    }
+  }
+
+  private void stopReading() {
+    closing = true;
+    unread.forEach(ReferenceCountUtil::release);
+    unread.clear();
+  }
+
+  /** Only an exchange's own progress counts, so a trickle of headers holds no connection. */
+  void progressed() {
+    allow(STALL_IN_IDLE_LIMITS * idleNanos);
+  }
+
+  private void allow(long nanos) {
+    deadlineNanos = System.nanoTime() + nanos;
+  }
+
+  private void checkDeadline() {
+    boolean awaitsClient = current == null || current.awaitsClient();
+    long leftNanos = awaitsClient ? deadlineNanos - System.nanoTime() : idleNanos;
+    if (leftNanos <= 0) {
+      channel.close();
+    } else if (channel.isOpen()) {
+      timer =
+          channel
+              .eventLoop()
+              .schedule(this::checkDeadline, Math.min(leftNanos, idleNanos), NANOSECONDS);
+    }
   }
 }

@@ -5,10 +5,10 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
-import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -41,7 +41,7 @@ public final class Listener implements AutoCloseable {
   private final int maxConnections;
   private final Duration idleLimit;
   private final Map<Integer, Consumer<Channel>> prefixes = new ConcurrentHashMap<>();
-  private final Map<String, HttpRoute> routes = new ConcurrentHashMap<>();
+  private final HttpRouter http = new HttpRouter();
   private final Set<Channel> ports = ConcurrentHashMap.newKeySet();
   private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
   private volatile Consumer<Channel> blockProtocol = Channel::close;
@@ -58,7 +58,7 @@ public final class Listener implements AutoCloseable {
     this.tls = tls;
     this.maxConnections = maxConnections;
     this.idleLimit = idleLimit;
-    routes.put("/health", call -> CompletableFuture.completedFuture(HttpReply.text(200, "ok")));
+    http.route("/health", call -> CompletableFuture.completedFuture(HttpReply.text(200, "ok")));
   }
 
   /** The listener of a server that does not show it in its public API. */
@@ -94,7 +94,12 @@ public final class Listener implements AutoCloseable {
 
   /** Answers HTTP requests for exactly this path, encrypted or not. */
   public void route(String path, HttpRoute route) {
-    routes.put(path, route);
+    http.route(path, route);
+  }
+
+  /** Takes the HTTP requests within TLS whose path has no route. */
+  public void onOtherHttps(Consumer<HttpExchange> service) {
+    http.onOtherPaths(service);
   }
 
   /**
@@ -197,8 +202,7 @@ public final class Listener implements AutoCloseable {
     } else if (!FirstBytes.isTlsHandshake(magic)) {
       serveHttp(channel);
     } else if (tls != null) {
-      SslHandler handshake = tls.newHandler(channel.alloc());
-      handshake.setHandshakeTimeoutMillis(idleLimit.toMillis());
+      ChannelHandler handshake = tls.newHandler(channel.alloc(), idleLimit);
       channel.pipeline().addLast(handshake, new AlpnSwitch(blockProtocol, this::serveHttp));
     } else {
       channel.close();
@@ -206,6 +210,6 @@ public final class Listener implements AutoCloseable {
   }
 
   private void serveHttp(Channel channel) {
-    HttpConnection.install(channel, routes, idleLimit);
+    HttpConnection.install(channel, http, idleLimit);
   }
 }

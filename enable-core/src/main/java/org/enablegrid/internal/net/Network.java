@@ -107,7 +107,7 @@ public final class Network implements AutoCloseable {
   public CompletableFuture<Connected> connect(
       HostPort peer, Duration timeout, ChannelHandler initializer) {
     Dial dial = new Dial(this, peer, channel -> {}, initializer);
-    return dial.start(timeout, () -> resolver().execute(dial::resolve));
+    return dial.start(timeout, () -> blockingThreads().execute(dial::resolve));
   }
 
   /** Connects to one address, after {@code beforeConnect} has set the socket's options. */
@@ -197,7 +197,8 @@ public final class Network implements AutoCloseable {
     config.setOption(ChannelOption.SO_KEEPALIVE, true);
   }
 
-  private synchronized Executor resolver() {
+  /** For what must not run on a loop, such as a look-up. */
+  synchronized Executor blockingThreads() {
     if (closed) {
       throw new RejectedExecutionException("the network is closed");
     }

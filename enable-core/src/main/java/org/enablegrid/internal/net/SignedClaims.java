@@ -16,7 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** A grant as a JWT signed with ES256. The only user of Nimbus, which clients do not need. */
+/** A grant as a JWT signed with ES256. It uses Nimbus, which clients do not need. */
 final class SignedClaims {
   private static final String SCOPES = "scopes";
   private static final String DIAL_OUT = "dial";

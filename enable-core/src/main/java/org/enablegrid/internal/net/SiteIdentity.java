@@ -1,10 +1,15 @@
 package org.enablegrid.internal.net;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A site's long-lived key, which signs its tokens and its hosts' certificates. Thread-safe. */
 public final class SiteIdentity {
@@ -20,8 +25,9 @@ public final class SiteIdentity {
 
   /**
    * Reads {@code site.key} in a state directory. The first use creates it, and beside it {@code
-   * token}, which allows everything; only their owner can read them. Processes that start at once
-   * agree on one key.
+   * token}, which allows everything; only their owner can read them. {@code ca.pem} is the
+   * certificate by which ordinary TLS clients trust the site. Processes that start at once agree on
+   * one key.
    *
    * @throws IOException if the key cannot be written, is damaged, or has a newer format
    */
@@ -34,6 +40,12 @@ public final class SiteIdentity {
     SiteIdentity site = new SiteIdentity(SiteKeyFile.read(keyFile), InstantSource.system());
     if (!site.isPinnedBy(tokenFile) && Files.isWritable(directory)) {
       SecretFiles.replace(tokenFile, site.tokens.mint(Grant.everything("owner")).secret() + "\n");
+    }
+    Path authorityFile = directory.resolve("ca.pem");
+    if (!site.isCertifiedBy(authorityFile) && Files.isWritable(directory)) {
+      SecretFiles.replace(authorityFile, Certificates.authority(site.key, site.clock.instant()));
+      // Unlike the rest, it is no secret.
+      authorityFile.toFile().setReadable(true, false);
     }
     return site;
   }
@@ -49,7 +61,27 @@ public final class SiteIdentity {
 
   /** TLS for one host of this site. */
   public ServerTls tls(Network network) {
-    return new ServerTls(network, key, tokens, clock);
+    return tls(network, List.of(), null);
+  }
+
+  /**
+   * As {@link #tls(Network)}, and takes over {@code publicTls}.
+   *
+   * @param hostNames what the host's certificate names, besides what the host knows of itself
+   */
+  public ServerTls tls(Network network, List<String> hostNames, @Nullable PublicTls publicTls) {
+    return new ServerTls(network, key, tokens, clock, hostNames, publicTls);
+  }
+
+  private boolean isCertifiedBy(Path authorityFile) {
+    try (InputStream in = Files.newInputStream(authorityFile)) {
+      return CertificateFactory.getInstance("X.509")
+          .generateCertificate(in)
+          .getPublicKey()
+          .equals(key.getPublic());
+    } catch (IOException | CertificateException missingOrDamaged) {
+      return false;
+    }
   }
 
   /** False if the token is missing or was left by an earlier key. One that we cannot read stays. */

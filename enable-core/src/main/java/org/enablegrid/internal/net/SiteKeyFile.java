@@ -59,7 +59,7 @@ final class SiteKeyFile {
     }
   }
 
-  private static String toPem(String label, byte[] der) {
+  static String toPem(String label, byte[] der) {
     String base64 = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
     return "-----BEGIN " + label + "-----\n" + base64 + "\n-----END " + label + "-----\n";
   }

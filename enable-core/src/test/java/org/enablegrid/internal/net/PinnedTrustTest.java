@@ -6,6 +6,7 @@ import java.security.KeyPair;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PinnedTrustTest {
@@ -27,6 +28,7 @@ class PinnedTrustTest {
   }
 
   private static X509Certificate[] chainOf(KeyPair signer) {
-    return Certificates.chain(signer, Certificates.newKey().getPublic(), Instant.now());
+    return Certificates.chain(
+        signer, Certificates.newKey().getPublic(), Set.of("host"), Instant.now());
   }
 }

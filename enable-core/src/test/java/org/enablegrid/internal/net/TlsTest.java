@@ -7,13 +7,11 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.security.KeyPair;
-import java.security.KeyStore;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -30,6 +28,7 @@ class TlsTest {
   private final Listener listener;
   private final ClientTls tls;
   private final HostPort address;
+  private HostPort name;
 
   TlsTest(boolean nativeClient, boolean nativeServer) throws IOException {
     client = new Network("client", nativeClient);
@@ -37,6 +36,7 @@ class TlsTest {
     listener = new Listener(server, site.tls(server));
     listener.onBlockProtocol(Wire::echo);
     address = new HostPort("127.0.0.1", listener.bind(Wire.ANY_LOOPBACK_PORT).getPort());
+    name = address;
     tls = ClientTls.pinned(client, site.tokens().mint(Grant.everything("test")));
   }
 
@@ -93,18 +93,13 @@ class TlsTest {
 
   @Test
   void callersOwnTrustChecksTheHostName() throws Exception {
-    KeyStore anchors = KeyStore.getInstance("PKCS12");
-    anchors.load(null, null);
-    anchors.setCertificateEntry(
-        "site", Certificates.chain(siteKey, siteKey.getPublic(), Instant.now())[1]);
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(anchors);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(null, trust.getTrustManagers(), null);
+    SSLContext context = Wire.trusting(Certificates.authority(siteKey, Instant.now()));
 
+    assertThat(handshakeFailure(ClientTls.trusting(context))).isNull();
+    name = new HostPort("other.example", address.port());
     assertThat(handshakeFailure(ClientTls.trusting(context)))
         .matches(ClientTls::isUntrusted)
-        .hasStackTraceContaining("subject alternative names");
+        .hasStackTraceContaining("other.example");
   }
 
   private Throwable handshakeFailure(ClientTls trust) {
@@ -115,7 +110,7 @@ class TlsTest {
   }
 
   private SslHandler send(ClientTls trust, String alpn, String text, Wire wire) {
-    SslHandler handler = trust.newHandler(client.allocator(), address, alpn);
+    SslHandler handler = trust.newHandler(client.allocator(), name, alpn);
     client
         .connect(
             address,

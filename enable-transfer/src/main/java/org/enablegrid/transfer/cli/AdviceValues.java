@@ -17,7 +17,7 @@ final class AdviceValues {
   private static final int IPV6_SUBNET_BITS = 64;
 
   /** A value such as {@code cern, anl tests=ping,hops period=1h}. */
-  private record Entry(List<String> subjects, Map<String, String> options) {
+  record Entry(List<String> subjects, Map<String, String> options) {
     static Entry parse(String text, List<String> names) {
       List<String> subjects = new ArrayList<>();
       Map<String, String> options = new LinkedHashMap<>();

@@ -98,6 +98,7 @@ final class Config {
     List<String> keys = new ArrayList<>();
     List<Setting<?>> all = new ArrayList<>(Setting.ALL);
     all.addAll(AdviceKeys.ALL);
+    all.addAll(WebDavKeys.ALL);
     for (Setting<?> setting : all) {
       if (setting.key().equals(assignment.key())) {
         return setting;

@@ -65,6 +65,7 @@ final class ServeCommand implements Command {
     config.get(Setting.CONGESTION_CONTROL).ifPresent(builder::congestionControls);
     config.get(Setting.MAX_BUFFER).ifPresent(builder::maxBufferBytes);
 
+    WebDavKeys.apply(config, builder);
     ServerSettings settings = AdviceKeys.settings(config);
     builder.advice(
         advice ->

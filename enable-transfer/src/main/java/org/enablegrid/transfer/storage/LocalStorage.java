@@ -41,8 +41,11 @@ public sealed class LocalStorage implements Storage {
   private final Failures failures;
   private final Claims claims = new Claims();
   private final Volumes volumes = new Volumes();
+  private final Renames renames;
 
-  private LocalStorage(DirectoryTree tree, Failures failures) {
+  private LocalStorage(DirectoryTree tree, Failures failures, List<Path> hiddenDirectories)
+      throws IOException {
+    this.renames = new Renames(tree, failures, hiddenDirectories);
     this.tree = tree;
     this.failures = failures;
   }
@@ -76,7 +79,8 @@ public sealed class LocalStorage implements Storage {
     try {
       return new WithShortcuts(
           new DirectoryTree(root.toRealPath(), hiddenKeys, new Descriptors(process), failures),
-          failures);
+          failures,
+          hiddenDirectories);
     } catch (IOException e) {
       throw ofRoot.reading("open the directory", FilePath.ROOT, e);
     }
@@ -268,6 +272,11 @@ public sealed class LocalStorage implements Storage {
     }
   }
 
+  @Override
+  public void move(FilePath from, FilePath to, boolean replace) throws IOException {
+    renames.move(from, to, replace);
+  }
+
   /** Leaves a directory alone if it holds anything else. */
   private void deleteAbandonedFiles(FilePath path) throws IOException {
     try (Directory directory = tree.open(path)) {
@@ -322,8 +331,9 @@ public sealed class LocalStorage implements Storage {
   private static final class WithShortcuts extends LocalStorage implements WholeFiles.Provider {
     private final SmallFiles smallFiles;
 
-    WithShortcuts(DirectoryTree tree, Failures failures) {
-      super(tree, failures);
+    WithShortcuts(DirectoryTree tree, Failures failures, List<Path> hiddenDirectories)
+        throws IOException {
+      super(tree, failures, hiddenDirectories);
       smallFiles = new SmallFiles(tree, super.claims, failures);
     }
 

@@ -67,6 +67,16 @@ public interface Storage extends Closeable {
   /** Removes a file, a link, or a directory that holds nothing but abandoned staged files. */
   void delete(FilePath path) throws IOException;
 
+  /**
+   * Renames a file, link or directory in one step, into a directory that exists. Without this
+   * method, WebDAV has no MOVE.
+   *
+   * @param replace whether a file or link of that name gives way; a directory never does
+   */
+  default void move(FilePath from, FilePath to, boolean replace) throws IOException {
+    throw new TransferException(TransferException.Code.INCOMPATIBLE, "this storage cannot rename");
+  }
+
   /** The step in which modification times are kept in this directory, such as a whole second. */
   default Duration timePrecision(FilePath directory) throws IOException {
     return Duration.ofNanos(1);

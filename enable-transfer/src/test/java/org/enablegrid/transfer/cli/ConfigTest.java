@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.enablegrid.transfer.TransferServer;
+import org.enablegrid.transfer.model.TokenIssuer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +75,9 @@ class ConfigTest {
       root =   # none           | root has no value
       root = "/data             | a value that starts with a quote must end with one
       file-mode = 0668          | file-mode: '0668' is not a file's mode
-      max-buffer = 16           | max-buffer: '16' is less than 4KiB
+      issuer = https://a.example | issuer: give one URL and its directory
+          issuer = http://a base=/  | issuer: 'http://a' is not an https URL
+          max-buffer = 16           | max-buffer: '16' is less than 4KiB
       congestion-control = a/b  | congestion-control: 'a/b' is not a list
       """)
   void aMistakeNamesItsFileAndLine(String line, String expected) {
@@ -88,6 +92,25 @@ class ConfigTest {
 
     assertThat(config.resolve(Path.of("data"))).isEqualTo(directory.resolve("data"));
     assertThat(config.resolve(Path.of("~/data"))).hasToString("/home/user/data");
+  }
+
+  @Test
+  void anIssuersLineGivesItsTerms() throws IOException {
+    String line = "issuer = https://a.example/ BASE = /cms audience=https://b:1, c third-party=Yes";
+
+    TokenIssuer issuer = read(line.getBytes(UTF_8)).get(WebDavKeys.ISSUER).orElseThrow();
+
+    assertThat(issuer.url()).isEqualTo("https://a.example/");
+    assertThat(issuer.basePath()).hasToString("cms");
+    assertThat(issuer.audiences()).containsExactly("https://b:1", "c");
+    assertThat(issuer.thirdPartyCopy()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tls-key = k, give tls-certificate too", "host-names = a:1, 'a:1'"})
+  void aServerChecksItsCertificateKeys(String line, String expected) {
+    assertThatThrownBy(() -> WebDavKeys.apply(read(line.getBytes(UTF_8)), TransferServer.builder()))
+        .hasMessageContainingAll("config:1:", expected);
   }
 
   @Test

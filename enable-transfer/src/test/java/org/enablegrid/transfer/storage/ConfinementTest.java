@@ -35,6 +35,8 @@ class ConfinementTest extends StorageFixture {
     assertFails(code, () -> storage.createDirectory(secret));
     assertFails(code, () -> storage.createLink(secret, new byte[] {'x'}, TIME));
     assertFails(code, () -> storage.delete(secret));
+    assertFails(code, () -> storage.move(secret, path("taken"), true));
+    assertFails(code, () -> storage.move(path("planted"), secret, true));
   }
 
   private void reopen(boolean withProc) throws IOException {
@@ -86,6 +88,7 @@ class ConfinementTest extends StorageFixture {
     assertFails(Code.PERMISSION_DENIED, () -> storage.delete(hidden));
     assertFails(Code.ALREADY_EXISTS, () -> put(storage, hidden, "file"));
     assertFails(Code.INVALID, () -> storage.delete(path("home")));
+    assertFails(Code.PERMISSION_DENIED, () -> storage.move(path("home"), path("moved"), true));
     assertThat(root.resolve("home/renamed")).isEmptyDirectory();
   }
 

@@ -80,6 +80,11 @@ public class ForwardingStorage implements Storage {
   }
 
   @Override
+  public void move(FilePath from, FilePath to, boolean replace) throws IOException {
+    delegate.move(from, to, replace);
+  }
+
+  @Override
   public Duration timePrecision(FilePath directory) throws IOException {
     return delegate.timePrecision(directory);
   }

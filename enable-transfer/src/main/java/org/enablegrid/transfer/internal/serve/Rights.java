@@ -50,6 +50,24 @@ record Rights(Grant grant) {
             + "; ask the site for one that may");
   }
 
+  /**
+   * Passes if the token may give {@code from} the name {@code to}. Nothing may become readable by a
+   * move.
+   */
+  void checkMove(FilePath from, FilePath to) throws TransferException {
+    check(from, Grant.Verb.RENAME, Grant.Verb.DELETE);
+    check(to, Grant.Verb.CREATE);
+    boolean readsBelow =
+        grant.scopes().stream()
+            .anyMatch(
+                scope ->
+                    scope.verbs().contains(Grant.Verb.READ)
+                        && FilePath.of(scope.path()).startsWith(to));
+    if (readsBelow || allows(Grant.Verb.READ, to)) {
+      check(from, Grant.Verb.READ);
+    }
+  }
+
   String label() {
     return FilePath.escape(grant.label().getBytes(UTF_8));
   }

@@ -8,6 +8,8 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,6 +83,18 @@ public final class Sessions implements AutoCloseable {
 
   Jobs jobs() {
     return jobs;
+  }
+
+  /**
+   * Admits a request that needs no session. The caller closes the result.
+   *
+   * @param description names the request to a transfer that it keeps out
+   */
+  public Visit visit(Grant grant, Channel channel, Loop loop, String description) {
+    InetAddress address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+    String id = Long.toHexString(random.nextLong());
+    Caller caller = new Caller(new Rights(grant), address, id, description, channel::isActive);
+    return new Visit(serving, this, caller, channel, loop);
   }
 
   /** The server's files, as far as the caller may use them. */

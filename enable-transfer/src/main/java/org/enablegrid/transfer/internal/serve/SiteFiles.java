@@ -113,7 +113,8 @@ final class SiteFiles implements Endpoint {
 
   @Override
   public CompletableFuture<String> checksum(FilePath path, ChecksumAlgorithm algorithm) {
-    return ifAllowed(path, () -> storage.checksum(path, algorithm), Grant.Verb.READ);
+    return ifAllowed(
+        path, () -> storage.checksum(path, algorithm), Grant.Verb.READ, Grant.Verb.CHECKSUM);
   }
 
   private <T> CompletableFuture<T> ifAllowed(

@@ -1,0 +1,168 @@
+package org.enablegrid.internal.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.jwk.source.JWKSource;
+import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
+import com.nimbusds.jose.proc.JWSKeySelector;
+import com.nimbusds.jose.proc.JWSVerificationKeySelector;
+import com.nimbusds.jose.proc.SecurityContext;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.Key;
+import java.text.ParseException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLSocketFactory;
+
+/** Verifies the WLCG tokens and SciTokens of the issuers that a site trusts. Thread-safe. */
+public final class IssuedTokens {
+  /** The audiences by which each profile means every service. */
+  private static final Set<String> ANY_AUDIENCE = Set.of("https://wlcg.cern.ch/jwt/v1/any", "ANY");
+
+  private static final Set<JWSAlgorithm> ALGORITHMS =
+      Set.of(JWSAlgorithm.RS256, JWSAlgorithm.ES256);
+
+  /** For an issuer whose clock is ahead. Expiry has no such grace. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+  private static final Duration KEYS_FRESH = Duration.ofHours(1);
+  private static final Duration KEYS_USABLE = Duration.ofDays(2);
+  private static final Duration FETCH_GAP = Duration.ofMinutes(1);
+  private static final Duration FETCH_WAIT = Duration.ofSeconds(45);
+
+  private record Trusted(Issuer issuer, JWSKeySelector<SecurityContext> keys) {}
+
+  private final Map<String, Trusted> byUrl = new HashMap<>();
+  private final InstantSource clock;
+
+  /**
+   * Reads the key files, so that a wrong one shows at once, but contacts no issuer.
+   *
+   * @param sockets those by which issuers are reached, and so trusted
+   */
+  public IssuedTokens(List<Issuer> issuers, Supplier<SSLSocketFactory> sockets, InstantSource clock)
+      throws IOException {
+    this.clock = clock;
+    for (Issuer issuer : issuers) {
+      Path keyFile = issuer.keyFile();
+      if (keyFile != null) {
+        IssuerKeys.read(keyFile);
+      }
+      // An unknown key's id fetches again, but no flood of tokens makes a flood of fetches.
+      JWKSource<SecurityContext> keys =
+          JWKSourceBuilder.create(new IssuerKeys(issuer, sockets))
+              .cache(KEYS_FRESH.toMillis(), FETCH_WAIT.toMillis())
+              .refreshAheadCache(false)
+              .rateLimited(FETCH_GAP.toMillis())
+              .outageTolerant(KEYS_USABLE.toMillis())
+              .build();
+      byUrl.put(
+          issuer.url(), new Trusted(issuer, new JWSVerificationKeySelector<>(ALGORITHMS, keys)));
+    }
+  }
+
+  /** Whether a bearer token has the form of a JWT, which a site's own tokens have not. */
+  public static boolean isJwt(String token) {
+    return token.startsWith("ey");
+  }
+
+  /**
+   * What a token allows at this moment. May block to fetch its issuer's keys.
+   *
+   * @throws TokenException if it is not a trusted issuer's, not for this site, or not current
+   */
+  public Grant verify(String token) throws TokenException {
+    try {
+      SignedJWT jwt = SignedJWT.parse(token);
+      JWTClaimsSet claims = jwt.getJWTClaimsSet();
+      Trusted trusted = byUrl.get(claims.getIssuer());
+      if (trusted == null) {
+        throw refused("is from an issuer that this site does not trust; use another");
+      }
+      checkSignature(jwt, trusted);
+      return grantOf(claims, trusted.issuer());
+    } catch (ParseException | RuntimeException e) {
+      // It is parsed before its signature is checked, so anything may be wrong with it.
+      throw refused("is damaged; get a new one");
+    }
+  }
+
+  private static void checkSignature(SignedJWT jwt, Trusted trusted) throws TokenException {
+    String url = trusted.issuer().url();
+    try {
+      for (Key key : trusted.keys().selectJWSKeys(jwt.getHeader(), null)) {
+        if (jwt.verify(
+            new com.nimbusds.jose.crypto.factories.DefaultJWSVerifierFactory()
+                .createJWSVerifier(jwt.getHeader(), key))) {
+          return;
+        }
+      }
+    } catch (KeySourceException e) {
+      throw refused("names a key that the server cannot get from " + url + "; try again later");
+    } catch (JOSEException e) {
+      throw refused("has a signature that cannot be checked; get a new one");
+    }
+    throw refused("was not signed by a key of " + url + " with RS256 or ES256; get a new one");
+  }
+
+  private Grant grantOf(JWTClaimsSet claims, Issuer issuer) throws TokenException, ParseException {
+    String profile = claims.getStringClaim("wlcg.ver");
+    if (profile != null && !profile.startsWith("1.")) {
+      throw refused("is of a WLCG profile after version 1; upgrade Enable");
+    }
+    if (claims.getAudience().stream()
+        .noneMatch(name -> ANY_AUDIENCE.contains(name) || issuer.audiences().contains(name))) {
+      throw refused("is not meant for this site; ask for one with the site's audience");
+    }
+    Instant expiry = checkCurrent(claims, issuer);
+    List<Grant.Scope> scopes;
+    try {
+      String scope = Objects.requireNonNullElse(claims.getStringClaim("scope"), "");
+      scopes = StorageScopes.parse(scope, issuer.basePath());
+    } catch (IllegalArgumentException e) {
+      throw refused("has a scope without a proper path; ask for one such as storage.read:/data");
+    }
+    String holder = Objects.requireNonNullElse(claims.getSubject(), "someone");
+    String label = holder + " at " + issuer.url();
+    // The id shows in messages and journals, where an issuer's text does not belong.
+    String id =
+        UUID.nameUUIDFromBytes((label + " " + claims.getJWTID()).getBytes(UTF_8)).toString();
+    return new Grant(id, label, scopes, expiry, issuer.mayDialOut());
+  }
+
+  /** Returns the expiry. */
+  private Instant checkCurrent(JWTClaimsSet claims, Issuer issuer) throws TokenException {
+    if (claims.getExpirationTime() == null) {
+      throw refused("has no expiry; ask for one that has");
+    }
+    Instant expiry = claims.getExpirationTime().toInstant();
+    if (!clock.instant().isBefore(expiry)) {
+      throw new TokenException(
+          "the token from " + issuer.url() + " expired at " + expiry + "; get a new one", true);
+    }
+    Date start = claims.getNotBeforeTime();
+    if (start != null && start.toInstant().isAfter(clock.instant().plus(CLOCK_SKEW))) {
+      throw refused("is not valid before " + start.toInstant() + "; wait, or check the clocks");
+    }
+    return expiry;
+  }
+
+  private static TokenException refused(String predicate) {
+    return new TokenException("the token " + predicate, false);
+  }
+}

@@ -1,0 +1,69 @@
+package org.enablegrid.transfer.internal.dav;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLSocketFactory;
+import org.enablegrid.internal.net.Grant;
+import org.enablegrid.internal.net.IssuedTokens;
+import org.enablegrid.internal.net.Issuer;
+import org.enablegrid.internal.net.TokenAuthority;
+import org.enablegrid.internal.net.TokenException;
+import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.local.DiskPool;
+import org.enablegrid.transfer.model.TokenIssuer;
+import org.enablegrid.transfer.model.TransferException;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what a bearer token allows: one of the site's own, or a trusted issuer's. Thread-safe. */
+public final class Bearers {
+  private final TokenAuthority own;
+  private final IssuedTokens issued;
+  private final DiskPool pool;
+
+  /** Blocks to read the issuers' key files. */
+  public Bearers(
+      TokenAuthority own,
+      List<TokenIssuer> issuers,
+      Supplier<SSLSocketFactory> sockets,
+      DiskPool pool)
+      throws IOException {
+    this.own = own;
+    this.issued =
+        new IssuedTokens(
+            issuers.stream().map(Bearers::toIssuer).toList(), sockets, InstantSource.system());
+    this.pool = pool;
+  }
+
+  private static Issuer toIssuer(TokenIssuer issuer) {
+    return new Issuer(
+        issuer.url(),
+        new String(issuer.basePath().toBytes(), UTF_8),
+        issuer.audiences(),
+        issuer.keyFile().orElse(null),
+        issuer.thirdPartyCopy());
+  }
+
+  /** Fails as {@code UNAUTHENTICATED}. */
+  CompletableFuture<Grant> verify(@Nullable String token, Loop loop) {
+    return pool.submit(loop, () -> verify(token));
+  }
+
+  private Grant verify(@Nullable String token) throws TransferException {
+    if (token == null) {
+      throw new TransferException(
+          TransferException.Code.UNAUTHENTICATED,
+          "a token is needed; send it as 'Authorization: Bearer TOKEN'");
+    }
+    try {
+      return IssuedTokens.isJwt(token) ? issued.verify(token) : own.verify(token);
+    } catch (TokenException e) {
+      throw new TransferException(TransferException.Code.UNAUTHENTICATED, Failures.describe(e));
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package org.enablegrid.transfer.internal.dav;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.enablegrid.internal.net.HttpExchange;
+import org.enablegrid.transfer.internal.serve.Sessions;
+import org.enablegrid.transfer.model.TransferException;
+
+/** Admits each HTTPS request by its token, and hands it to its method. Thread-safe. */
+public final class WebDav implements AutoCloseable {
+  static final String METHODS = "OPTIONS, GET, HEAD, PUT, PROPFIND, MKCOL, MOVE, DELETE";
+
+  private static final long CLOSE_SECONDS = 10;
+
+  private final Sessions sessions;
+  private final Bearers bearers;
+  private final Set<Call> calls = new HashSet<>();
+  private boolean closed;
+
+  public WebDav(Sessions sessions, Bearers bearers) {
+    this.sessions = sessions;
+    this.bearers = bearers;
+  }
+
+  /** On the exchange's loop. */
+  public void serve(HttpExchange exchange) {
+    Call call = new Call(exchange);
+    if (admit(call)) {
+      call.then(
+          bearers.verify(exchange.bearerToken(), call.loop()),
+          grant -> {
+            call.begin(sessions, grant);
+            dispatch(call);
+          });
+    } else {
+      call.refuse(503, "the server is stopping; try again when it is back");
+    }
+  }
+
+  private synchronized boolean admit(Call call) {
+    if (!closed) {
+      calls.add(call);
+      call.released().thenRun(() -> forget(call));
+    }
+    return !closed;
+  }
+
+  private synchronized void forget(Call call) {
+    calls.remove(call);
+  }
+
+  private static void dispatch(Call call) throws TransferException {
+    switch (call.method()) {
+      case "OPTIONS" -> {
+        call.replyHeaders().set("DAV", "1").set("Allow", METHODS);
+        call.succeed(200);
+      }
+      case "GET", "HEAD" -> Download.start(call);
+      case "PUT" -> Upload.start(call);
+      case "PROPFIND" -> PropertyListing.start(call);
+      case "MKCOL" -> Names.makeDirectory(call);
+      case "MOVE" -> Names.move(call);
+      case "DELETE" -> Names.delete(call);
+      default -> call.refuse(405, "the methods here are " + METHODS);
+    }
+  }
+
+  /** Ends every request, and waits until unfinished uploads are removed. */
+  @Override
+  public void close() {
+    List<Call> open;
+    synchronized (this) {
+      closed = true;
+      open = List.copyOf(calls);
+    }
+    open.forEach(call -> call.loop().execute(call.exchange()::abort));
+    CompletableFuture.allOf(open.stream().map(Call::released).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, CLOSE_SECONDS, SECONDS)
+        .join();
+  }
+}
