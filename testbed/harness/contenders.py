@@ -1,7 +1,7 @@
 """How each tool copies $DATA/set to $OUT/set, and the server that it needs.
 
 A name with a plus sign is hand-tuned. Names with `tls` or `ssh` encrypt, as does egrid unless
-`clear`. The server exports $ROOT, which is $DATA for a download and $OUT for an upload.
+`clear` or `gridftp`. The server exports $ROOT: $DATA for a download, and $OUT for an upload.
 """
 
 from harness.cases import Case
@@ -45,7 +45,7 @@ SERVERS = {
 
 def server_for(tool: str, upload: bool) -> str:
     family = tool.replace("+", "-").split("-")[0]
-    if family == "wrap":
+    if family == "wrap" or tool == "egrid-gridftp":
         return "gridftp"
     if family in ("rclone", "aria2"):
         return "webdav" if upload else "https"
@@ -80,6 +80,9 @@ def _gridftp(case: Case, upload: bool) -> dict[str, str]:
     copy = f"globus-url-copy -cd {'-r' * tree} %s {source}$DATA/{name} {sink}$OUT/{name}"
     wrapped = '"$EGRID" wrap -- ' + copy % ""
     table = {"gridftp": copy % "", "wrap-gridftp": wrapped, "wrap-gridftp-cached": wrapped}
+    url = "ftp://server:2811"
+    ends = f"$DATA/set {url}$OUT/" if upload else f"{url}$DATA/set $OUT/"
+    table["egrid-gridftp"] = f'"$EGRID" cp -r {ends}'
     if tree:
         return table | {"gridftp+pp32": copy % "-fast -pp -cc 32"}
     for streams in (1, 4, 16, 32):

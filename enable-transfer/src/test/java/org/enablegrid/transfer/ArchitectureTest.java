@@ -146,7 +146,7 @@ class ArchitectureTest {
         .resideOutsideOfPackage("..internal.remote..")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("eu.emi..")
+        .resideInAnyPackage("eu.emi..", "org.bouncycastle..")
         .check(CLASSES);
     noClasses()
         .that()
@@ -158,8 +158,7 @@ class ArchitectureTest {
     noClasses()
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(
-            "org.sqlite..", "com.nimbusds..", "org.bouncycastle..", "org.slf4j.simple..")
+        .resideInAnyPackage("org.sqlite..", "com.nimbusds..", "org.slf4j.simple..")
         .check(CLASSES);
   }
 

@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.plan;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.remote.foreign.Adapter;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
+import org.enablegrid.transfer.internal.remote.gridftp.GridFtpEndpoint;
 
 /** Finds the adapter for a URL's scheme. None is loaded before its first use. */
 final class Adapters {
@@ -29,7 +30,9 @@ final class Adapters {
     switch (scheme) {
       case "http", "https", "dav", "davs" -> throw unsupported(scheme);
 
-      case "ftp", "gsiftp" -> throw unsupported(scheme);
+      case "ftp", "gsiftp" -> {
+        return GridFtpEndpoint::new;
+      }
 
       case "ssh", "sftp" -> throw unsupported(scheme);
 

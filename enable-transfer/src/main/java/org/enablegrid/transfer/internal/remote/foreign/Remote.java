@@ -56,6 +56,12 @@ public record Remote(
     Access access) {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
 
+  /** The same, with another to hear of the tuning. */
+  public Remote tunedBy(Consumer<Tuning> listener) {
+    return new Remote(
+        server, loop, network, pool, paths, kernel, request, direction, pace, listener, access);
+  }
+
   public Credentials credentials() {
     return access.credentials();
   }
