@@ -39,12 +39,17 @@ SERVERS = {
         printf '%s\\n' "IdentityFile $WORK/id" 'StrictHostKeyChecking no' \\
             'UserKnownHostsFile /dev/null' 'Ciphers aes128-gcm@openssh.com' > $WORK/ssh_config
         /usr/sbin/sshd -f /dev/null -h $WORK/id -o AuthorizedKeysFile=$WORK/id.pub \\
-            -o StrictModes=no -o PasswordAuthentication=no -o UsePAM=yes -o PidFile=none""",
+            -o StrictModes=no -o PasswordAuthentication=no -o UsePAM=yes -o PidFile=none \\
+            -o 'Subsystem sftp internal-sftp' \\
+            -o "SetEnv PATH=$PATH JAVA_HOME=${JAVA_HOME:-} EGRID_HOME=$WORK/server"
+        """,
 }
 
 
 def server_for(tool: str, upload: bool) -> str:
     family = tool.replace("+", "-").split("-")[0]
+    if tool in ("egrid-ssh", "egrid-sftp"):
+        return "rsync"
     if family == "wrap" or tool == "egrid-gridftp":
         return "gridftp"
     if family in ("rclone", "aria2"):
@@ -66,7 +71,11 @@ def commands(case: Case, upload: bool) -> dict[str, str]:
 
 def _egrid(upload: bool) -> dict[str, str]:
     ends = "$DATA/set server:" if upload else "server:set $OUT/"
+    urls = "$DATA/set %s://server$OUT/" if upload else "%s://server$DATA/set $OUT/"
+    by_ssh = f'EGRID_SSH="ssh -F $WORK/ssh_config" EGRID_REMOTE="$EGRID" "$EGRID" cp -r {urls}'
     return {
+        "egrid-ssh": by_ssh % "ssh",
+        "egrid-sftp": by_ssh % "sftp",
         "egrid": f'"$EGRID" cp -r {ends}',
         "egrid-cached": f'"$EGRID" cp -r {ends}',
         "egrid-clear": f'"$EGRID" cp -r --no-encrypt {ends}',

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 enum Commands {
   DEMO("demo", "Run the whole job on this machine, with no set-up."),
   SERVE("serve", "Serve advice, and the files under a root, in the foreground."),
+  SSH_SERVE("ssh-serve", "Serve one ssh:// client; egrid runs this itself."),
   SITE_ADD("site add", "Name a site and keep its token."),
   SITE_LIST("site list", "List the sites."),
   SITE_REMOVE("site remove", "Forget a site and its token."),
@@ -39,6 +40,7 @@ enum Commands {
     return switch (this) {
       case DEMO -> new DemoCommand();
       case SERVE -> new ServeCommand();
+      case SSH_SERVE -> new SshServeCommand();
       case SITE_ADD -> new SiteAddCommand();
       case SITE_LIST -> new SiteListCommand();
       case SITE_REMOVE -> new SiteRemoveCommand();

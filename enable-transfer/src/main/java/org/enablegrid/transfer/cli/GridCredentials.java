@@ -30,6 +30,11 @@ final class GridCredentials {
   private Credentials find() {
     Credentials found =
         Credentials.none().withBearerToken(this::token).withHttpProxy(new HttpProxies(environment));
+    String ssh = environment.get("EGRID_SSH").filter(text -> !text.isBlank()).orElse("ssh");
+    found =
+        found.withSsh(
+            List.of(ssh.strip().split("\\s+", -1)),
+            environment.get("EGRID_REMOTE").orElse("egrid"));
     found =
         named("X509_USER_PROXY")
             .or(() -> own(Path.of("/tmp"), "x509up_u"))

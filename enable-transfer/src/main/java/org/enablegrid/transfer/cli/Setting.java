@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.enablegrid.model.Subnet;
 
 /**
@@ -31,9 +32,12 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
   static final Setting<List<Subnet>> DIAL_NETWORKS =
       new Setting<>("dial-networks", Setting::networks);
 
+  static final Setting<List<Integer>> SSH_PORTS = new Setting<>("ssh-ports", Setting::ports);
+
   static final List<Setting<?>> ALL =
       List.of(
           DIAL_NETWORKS,
+          SSH_PORTS,
           ROOT,
           PORT,
           BIND,
@@ -71,6 +75,13 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
           OsText.quote(text) + " names no network; write one as 192.0.2.0/24");
     }
     return items.stream().map(Subnet::parse).toList();
+  }
+
+  private static List<Integer> ports(String text) {
+    String[] ends = text.split("-", 2);
+    int first = Units.integer(TextFile.trim(ends[0]), 1, 65535);
+    int last = Units.integer(TextFile.trim(ends[ends.length - 1]), first, 65535);
+    return IntStream.rangeClosed(first, last).boxed().toList();
   }
 
   private static boolean isCongestionName(String name) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,23 +23,29 @@ public final class Credentials {
   private final @Nullable Path caDirectory;
   private final @Nullable Path caFile;
   private final Function<URI, Optional<URI>> httpProxy;
+  private final List<String> sshCommand;
+  private final String remoteEgrid;
 
   private Credentials(
       Supplier<String> bearerToken,
       @Nullable Path x509Proxy,
       @Nullable Path caDirectory,
       @Nullable Path caFile,
-      Function<URI, Optional<URI>> httpProxy) {
+      Function<URI, Optional<URI>> httpProxy,
+      List<String> sshCommand,
+      String remoteEgrid) {
     this.bearerToken = bearerToken;
     this.x509Proxy = x509Proxy;
     this.caDirectory = caDirectory;
     this.caFile = caFile;
     this.httpProxy = httpProxy;
+    this.sshCommand = sshCommand;
+    this.remoteEgrid = remoteEgrid;
   }
 
   /** Shows nothing, trusts the JVM's authorities, and connects directly. */
   public static Credentials none() {
-    return new Credentials(() -> "", null, null, null, url -> Optional.empty());
+    return new Credentials(() -> "", null, null, null, url -> Optional.empty(), List.of(), "egrid");
   }
 
   /**
@@ -46,22 +53,38 @@ public final class Credentials {
    * The supplier may block. It is asked again as a transfer goes on, and gives "" for no token.
    */
   public Credentials withBearerToken(Supplier<String> token) {
-    return new Credentials(requireNonNull(token), x509Proxy, caDirectory, caFile, httpProxy);
+    return new Credentials(
+        requireNonNull(token), x509Proxy, caDirectory, caFile, httpProxy, sshCommand, remoteEgrid);
   }
 
   /** A PEM file with a certificate, its unencrypted key and its chain, as a grid proxy has them. */
   public Credentials withX509Proxy(Path file) {
-    return new Credentials(bearerToken, requireNonNull(file), caDirectory, caFile, httpProxy);
+    return new Credentials(
+        bearerToken, requireNonNull(file), caDirectory, caFile, httpProxy, sshCommand, remoteEgrid);
   }
 
   /** Also trusts a directory of authorities in OpenSSL's layout, with their revocation lists. */
   public Credentials withCaDirectory(Path directory) {
-    return new Credentials(bearerToken, x509Proxy, requireNonNull(directory), caFile, httpProxy);
+    return new Credentials(
+        bearerToken,
+        x509Proxy,
+        requireNonNull(directory),
+        caFile,
+        httpProxy,
+        sshCommand,
+        remoteEgrid);
   }
 
   /** Trusts the authorities in a PEM file, in place of the JVM's. */
   public Credentials withCaFile(Path file) {
-    return new Credentials(bearerToken, x509Proxy, caDirectory, requireNonNull(file), httpProxy);
+    return new Credentials(
+        bearerToken,
+        x509Proxy,
+        caDirectory,
+        requireNonNull(file),
+        httpProxy,
+        sshCommand,
+        remoteEgrid);
   }
 
   /**
@@ -70,7 +93,27 @@ public final class Credentials {
    */
   public Credentials withHttpProxy(Function<URI, Optional<URI>> proxyForUrl) {
     return new Credentials(
-        bearerToken, x509Proxy, caDirectory, caFile, requireNonNull(proxyForUrl));
+        bearerToken,
+        x509Proxy,
+        caDirectory,
+        caFile,
+        requireNonNull(proxyForUrl),
+        sshCommand,
+        remoteEgrid);
+  }
+
+  /**
+   * Allows {@code ssh} and {@code sftp} locations, which act with the keys of this process's user.
+   *
+   * @param command OpenSSH's client and any options, such as {@code List.of("ssh")}
+   * @param remoteEgrid the name or path of {@code egrid} on the other host
+   */
+  public Credentials withSsh(List<String> command, String remoteEgrid) {
+    if (command.isEmpty() || remoteEgrid.isEmpty()) {
+      throw new IllegalArgumentException("give the names of ssh here and of egrid there");
+    }
+    return new Credentials(
+        bearerToken, x509Proxy, caDirectory, caFile, httpProxy, List.copyOf(command), remoteEgrid);
   }
 
   public Supplier<String> bearerToken() {
@@ -91,5 +134,14 @@ public final class Credentials {
 
   public Optional<URI> httpProxyFor(URI url) {
     return httpProxy.apply(url);
+  }
+
+  /** Empty unless ssh is allowed. */
+  public List<String> sshCommand() {
+    return sshCommand;
+  }
+
+  public String remoteEgrid() {
+    return remoteEgrid;
   }
 }

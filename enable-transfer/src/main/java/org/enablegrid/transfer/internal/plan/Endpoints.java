@@ -119,6 +119,14 @@ final class Endpoints {
       ReadPace pace,
       Consumer<Tuning> onTuned) {
     Dialling dialling = workshop.dialling();
+    Terms.Flow flow = direction == Direction.SEND ? Terms.Flow.FROM_DIALLER : Terms.Flow.TO_DIALLER;
+    Purpose purpose =
+        new Purpose(
+            request == null ? Terms.Flow.NONE : flow,
+            request,
+            transferId,
+            this::description,
+            onTuned);
     Endpoint endpoint =
         Adapters.open(
             new Remote(
@@ -132,7 +140,8 @@ final class Endpoints {
                 direction,
                 pace,
                 onTuned,
-                workshop.access()));
+                workshop.access()),
+            site -> new BlockEndpoint(dialling, loop, site, purpose));
     opened.add(endpoint);
     return endpoint;
   }
