@@ -135,6 +135,8 @@
           <configuration>
             <!-- Keeps the JIT compiler from competing with the tests for few cores. -->
             <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <!-- Many tests spend their time waiting for a rate limit or a retry. -->
+            <forkCount>2</forkCount>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.default = 120s</configurationParameters>
             </properties>
