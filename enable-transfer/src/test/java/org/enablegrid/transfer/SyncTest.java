@@ -314,4 +314,17 @@ class SyncTest extends SiteFixture {
             () -> TransferRequest.copy(List.of(a, b), Location.parse("c")).withRemoveSource(true))
         .hasMessageContaining("one dir/. at a time");
   }
+
+  @Test
+  void aFileThatAFollowedLinkLeadsToIsNotDeleted() throws IOException {
+    start(Way.LOCAL);
+    Trees.make(to, "original");
+    Files.createSymbolicLink(from.resolve("link"), to.resolve("original"));
+    TransferRequest sync = TransferRequest.sync(Location.of(from), Location.of(to));
+
+    run(sync.withDeletion(Deletion.FORCED).withSelection(Selection.ALL.withFollowLinks(true)))
+        .orThrow();
+
+    assertThat(Trees.paths(to)).containsExactly("link", "original");
+  }
 }

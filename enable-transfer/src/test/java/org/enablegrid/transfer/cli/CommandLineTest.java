@@ -62,7 +62,7 @@ class CommandLineTest {
       cp --chmod g+w a b            | such as 0664
       cp --chmod 4755 a b           | '4755' is not a file's mode
       cp run:7.dat b                | write ./run:7.dat
-      ls https://localhost/a        | URLs are not supported
+      ls gopher://localhost/a       | URLs are not supported
       ls site:../a                  | holds '..'
       site add a localhost          | needs --token-file
       serve --port 65536            | from 0 to 65535

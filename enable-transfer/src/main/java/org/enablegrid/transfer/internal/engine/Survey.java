@@ -36,6 +36,13 @@ final class Survey implements Listing.Events {
 
   private final Map<FilePath, FileInfo> extras = new LinkedHashMap<>();
   private final Map<FilePath, FileInfo> readOnly = new HashMap<>();
+
+  /**
+   * The versions of the source's files, where links are followed, as one may lead into the
+   * destination.
+   */
+  private final PathHashes linkedVersions = new PathHashes();
+
   private final Set<FilePath> holders = new HashSet<>();
   private @Nullable Listing listing;
   private boolean sourceIsDirectory;
@@ -77,6 +84,9 @@ final class Survey implements Listing.Events {
     if (kindsCount && info.version() != 0 && landmarks.size() < MAX_LANDMARKS) {
       landmarks.put(info.version(), info.path());
     }
+    if (kindsCount && info.version() != 0 && coordinator.request().selection().followLinks()) {
+      linkedVersions.add(versionOf(info), false);
+    }
     inSource.add(info.path(), directory && kindsCount);
     sourceFiles += directory ? 0 : 1;
   }
@@ -102,11 +112,16 @@ final class Survey implements Listing.Events {
       holders.add(path.parent());
     }
     if (!inSource.contains(path, directory && kindsCount)
+        && !linkedVersions.contains(versionOf(info), false)
         && coordinator.filter().takes(path, info)) {
       extras.put(path, info);
     } else {
       keepAbove(path);
     }
+  }
+
+  private static FilePath versionOf(FileInfo info) {
+    return FilePath.of(Long.toString(info.version()));
   }
 
   /** Whether one of the source's entries is here again, with its path below some directory. */
