@@ -119,7 +119,7 @@ final class WrapTable {
     String value = line.value();
     List<String> items = Assignment.items(value);
     switch (line.key()) {
-      case "tool" -> {}
+      case "tool" -> items.forEach(WrapTable::checkName);
       case "host" -> addHostRule(tool, items);
       case "direction" -> tool.direction = Choices.parse(value, Direction.values());
       case "reversed-by" -> tool.reversedBy.addAll(items);
@@ -143,6 +143,14 @@ final class WrapTable {
                   + "; the nearest is '"
                   + Spelling.nearest(line.key(), KEYS).orElseThrow()
                   + "'");
+    }
+  }
+
+  /** An entry under a name that no program has would silently never apply. */
+  private static void checkName(String name) {
+    if (!name.matches("[\\w.+-]*[\\w+]")) {
+      throw new IllegalArgumentException(
+          OsText.quote(name) + " is not a program's name; write it in ASCII, without a directory");
     }
   }
 

@@ -129,6 +129,7 @@ class WrapCommandTest {
           """
           host = operand | wrap.conf:1: an entry must start with
           tool = a/hots = operand | wrap.conf:2: unknown key 'hots'; the nearest is 'host'
+          tool = axel./host = operand | wrap.conf:1: tool: 'axel.' is not a program's name
           tool = a/host = url | wrap.conf:2: host: write 'url SCHEME...'
           tool = a/max-streams = 4 | wrap.conf:1: this tool has no 'host' line
           tool = a/host = operand/buffer = -b {buffer} | needs 'sets-buffers'
