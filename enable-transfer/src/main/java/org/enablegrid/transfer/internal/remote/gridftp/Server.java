@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.net.InetAddress;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.endpoint.Failures;
@@ -45,7 +47,7 @@ final class Server {
   Server(Remote given) {
     this.loop = given.loop();
     this.sessions = new Sessions(given, this::learn);
-    String protection = sessions.encrypts() ? "; encrypted" : "; not encrypted";
+    String protection = "; " + protection(given, sessions.encrypts());
     this.remote =
         given.tunedBy(
             tuning ->
@@ -59,6 +61,20 @@ final class Server {
                             tuning.reason() + protection)));
     this.tuner = new PathTuner(remote);
     this.rateLimit = new RateLimit(remote.pace().limitBytesPerSecond());
+  }
+
+  /** A copy between two URLs may be encrypted on one of its legs alone. */
+  private static String protection(Remote remote, boolean encrypts) {
+    TransferRequest request = remote.request();
+    boolean clearElsewhere =
+        request != null
+            && Stream.concat(request.sources().stream(), request.destinations().stream())
+                .flatMap(location -> location.server().stream())
+                .anyMatch(other -> Set.of("ftp", "http", "dav").contains(other.getScheme()));
+    if (!encrypts) {
+      return "not encrypted";
+    }
+    return clearElsewhere ? "encrypted only with " + remote : "encrypted";
   }
 
   /** Returns how many sessions the path calls for. */
