@@ -47,6 +47,8 @@ SERVERS = {
 
 
 def server_for(tool: str, upload: bool) -> str:
+    if tool == "egrid-https":
+        return "https"
     family = tool.replace("+", "-").split("-")[0]
     if tool in ("egrid-ssh", "egrid-sftp"):
         return "rsync"
@@ -118,6 +120,11 @@ def _http(case: Case, upload: bool) -> dict[str, str]:
         else "--http-url https://server:8443 :http:set $OUT/set"
     )
     table = {"rclone-tls": rclone % ""}
+    if not upload:
+        source = "-r https://server:8443/set $OUT/"
+        table["egrid-https"] = (
+            f'EGRID_HOME=$(mktemp -dp $WORK) SSL_CERT_FILE=$WORK/cert.pem "$EGRID" cp {source}'
+        )
     if case.files > 1:
         return table | {"rclone-tls+128": rclone % "--transfers 128 --checkers 128"}
     if upload:  # A PUT cannot be split among streams.

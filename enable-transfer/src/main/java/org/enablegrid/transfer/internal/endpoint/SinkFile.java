@@ -24,6 +24,11 @@ public interface SinkFile {
   /** Takes ownership of the block. Bytes that the sink already has are ignored. */
   void write(Block block);
 
+  /** Whether it is written from first byte to last, on a connection that must not fall idle. */
+  default boolean isSequential() {
+    return false;
+  }
+
   /** The CRC that a held range had when it was written from this very version, if recorded. */
   default OptionalInt recordedCrc(Range held) {
     return OptionalInt.empty();

@@ -6,8 +6,10 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 
 /** Runs a {@link FileReader} on the disk pool when the queue says so, and reports on the loop. */
@@ -21,6 +23,7 @@ final class LocalSourceFile implements SourceFile {
   private final long order;
   private int tasks;
   private boolean inHole;
+  private boolean takesTurns;
   private boolean closed;
 
   LocalSourceFile(
@@ -40,6 +43,15 @@ final class LocalSourceFile implements SourceFile {
 
   long order() {
     return order;
+  }
+
+  @Override
+  public void feeds(SinkFile destination, FilePath path) {
+    takesTurns = destination.isSequential();
+  }
+
+  boolean takesTurns() {
+    return takesTurns;
   }
 
   boolean isClosed() {

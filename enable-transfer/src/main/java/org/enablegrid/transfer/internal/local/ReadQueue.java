@@ -17,10 +17,11 @@ final class ReadQueue {
   private static final int PARALLEL_DIGESTS = 2;
   private static final int MAX_RANGES = 1 << 18;
 
-  private record Wanted(LocalSourceFile file, Range range) implements Comparable<Wanted> {
+  private record Wanted(LocalSourceFile file, Range range, long rank)
+      implements Comparable<Wanted> {
     @Override
     public int compareTo(Wanted other) {
-      int byFile = Long.compare(file.order(), other.file.order());
+      int byFile = Long.compare(rank, other.rank);
       return byFile != 0 ? byFile : Long.compare(range.offset(), other.range.offset());
     }
   }
@@ -30,6 +31,7 @@ final class ReadQueue {
   private final RateLimit rateLimit;
   private final PriorityQueue<Wanted> reads = new PriorityQueue<>();
   private final PriorityQueue<Wanted> digests = new PriorityQueue<>();
+  private long turns;
   private int runningDigests;
   private boolean paused;
 
@@ -49,14 +51,19 @@ final class ReadQueue {
     startDigests();
   }
 
-  private static void add(Queue<Wanted> queue, LocalSourceFile file, Range range) {
+  private void add(Queue<Wanted> queue, LocalSourceFile file, Range range) {
     if (queue.size() >= MAX_RANGES) {
       throw new IllegalArgumentException(
           "more than " + MAX_RANGES + " ranges are asked for at once");
     }
     if (range.length() > 0) {
-      queue.add(new Wanted(file, range));
+      queue.add(wanted(file, range));
     }
+  }
+
+  /** Files that each have a connection to themselves take turns, so that none falls idle. */
+  private Wanted wanted(LocalSourceFile file, Range range) {
+    return new Wanted(file, range, file.takesTurns() ? turns++ : file.order());
   }
 
   private void startReads() {
@@ -101,7 +108,7 @@ final class ReadQueue {
   }
 
   /** The head of the first range, whose rest stays queued; null if its file has been closed. */
-  private static @Nullable Wanted take(Queue<Wanted> queue, int bytes) {
+  private @Nullable Wanted take(Queue<Wanted> queue, int bytes) {
     Wanted first = queue.remove();
     if (first.file.isClosed()) {
       return null;
@@ -112,8 +119,8 @@ final class ReadQueue {
       return first;
     }
     if (first.range.length() > bytes) {
-      queue.add(new Wanted(first.file, first.range.tail(bytes)));
+      queue.add(wanted(first.file, first.range.tail(bytes)));
     }
-    return new Wanted(first.file, first.range.head(bytes));
+    return new Wanted(first.file, first.range.head(bytes), first.rank);
   }
 }

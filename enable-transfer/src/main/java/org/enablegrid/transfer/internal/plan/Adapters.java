@@ -5,6 +5,7 @@ import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.remote.foreign.Adapter;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
 import org.enablegrid.transfer.internal.remote.gridftp.GridFtpEndpoint;
+import org.enablegrid.transfer.internal.remote.http.HttpAdapter;
 import org.enablegrid.transfer.internal.remote.ssh.SshEndpoint;
 import org.enablegrid.transfer.model.Site;
 
@@ -33,22 +34,11 @@ final class Adapters {
   }
 
   private static Adapter of(String scheme, Function<Site, Endpoint> sites) {
-    switch (scheme) {
-      case "http", "https", "dav", "davs" -> throw unsupported(scheme);
-
-      case "ftp", "gsiftp" -> {
-        return GridFtpEndpoint::new;
-      }
-
-      case "ssh", "sftp" -> {
-        return remote -> new SshEndpoint(remote, sites);
-      }
-
-      default -> throw unsupported(scheme);
-    }
-  }
-
-  private static IllegalArgumentException unsupported(String scheme) {
-    return new IllegalArgumentException(scheme + ":// URLs are not supported");
+    return switch (scheme) {
+      case "http", "https", "dav", "davs" -> new HttpAdapter();
+      case "ftp", "gsiftp" -> GridFtpEndpoint::new;
+      case "ssh", "sftp" -> remote -> new SshEndpoint(remote, sites);
+      default -> throw new IllegalArgumentException(scheme + ":// URLs are not supported");
+    };
   }
 }

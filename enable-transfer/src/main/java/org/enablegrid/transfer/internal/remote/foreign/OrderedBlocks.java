@@ -20,8 +20,13 @@ public final class OrderedBlocks {
   /** How far past the next byte blocks are held. */
   static final long HOLD_BYTES = 64 << 20;
 
-  /** Marks a sink's file that uses this class, so that a source can keep its ranges close. */
-  public interface Destination extends SinkFile {}
+  /** A sink's file that uses this class. */
+  public interface Destination extends SinkFile {
+    @Override
+    default boolean isSequential() {
+      return true;
+    }
+  }
 
   private final Consumer<Range> lost;
   private final TreeMap<Long, Block> early = new TreeMap<>();

@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.remote.foreign;
 
 import io.netty.buffer.ByteBuf;
 import java.util.concurrent.CompletableFuture;
+import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.TransferException;
 
@@ -15,6 +16,12 @@ public interface RangeReader {
 
   /** Asked once all is read: fails as {@code SOURCE_CHANGED} unless the file is still the same. */
   CompletableFuture<?> confirm();
+
+  /** Said before any fetch, if the file is being copied and not just read in part. */
+  default void readsWhole() {}
+
+  /** Sees each block, which stays its caller's. */
+  default void inspect(Block block) {}
 
   interface Fetch {
     /** Reads on. It may come before the {@link Receiver#bytes} that paused has returned. */

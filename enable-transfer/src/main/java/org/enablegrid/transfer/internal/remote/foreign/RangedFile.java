@@ -53,7 +53,8 @@ final class RangedFile implements SourceFile {
 
   @Override
   public void feeds(SinkFile destination, FilePath path) {
-    inOrder = destination instanceof OrderedBlocks.Destination;
+    inOrder = destination.isSequential();
+    reader.readsWhole();
   }
 
   @Override
@@ -114,6 +115,7 @@ final class RangedFile implements SourceFile {
       digested(block.range(), block.crc());
     } else {
       ledger.addMissing(block);
+      reader.inspect(block);
       events.block(block);
       sealIfWhole();
     }
