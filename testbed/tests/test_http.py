@@ -98,12 +98,11 @@ def test_a_tree_goes_to_xrootd_and_back_with_a_proxy(egrid, xrootd, work, tree, 
         "X509_CERT_DIR": work / "pki/certificates",
         "SSL_CERT_FILE": "",
     }
-    # XRootD 5.5 escapes nothing in its listings, and takes a ? for the start of a query.
-    for name in ("%20", "a#b?c", "a+b&c"):
-        (tree / name).unlink()
+    (tree / "%20").unlink()  # XRootD escapes nothing in its listings.
     stored = work / "xrootd/root/new/tree"
 
-    egrid("cp", "-r", tree, f"{xrootd}/new/", **grid)
+    assert "question mark" in egrid("cp", "-r", tree, f"{xrootd}/new/", status=3, **grid)
+    (tree / "a#b?c").unlink()
     egrid("cp", "-r", f"{xrootd}/new/tree", tmp_path / "back", **grid)
     assert digests(stored) == digests(tmp_path / "back/tree") == digests(tree)
 

@@ -1,5 +1,7 @@
 package org.enablegrid.transfer.internal.remote.http;
 
+import org.enablegrid.transfer.model.FilePath;
+import java.util.Locale;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -39,6 +41,7 @@ final class HttpSession {
   final Url server;
   private final Turns questions = new Turns(() -> MOST_QUESTIONS);
   private volatile boolean expectsContinue = true;
+ private volatile boolean xrootd;
   private CompletableFuture<String> token = completedFuture("");
   private long tokenStaleAtNanos = System.nanoTime();
   private long welcomeAtNanos = System.nanoTime();
@@ -79,6 +82,9 @@ final class HttpSession {
 
   /** Secrets go only to the origin that the user named, and a discovered token only within TLS. */
   HttpRequest message(Request request, Url url, String bearer) {
+    if (xrootd && url.path().contains("%3F")) {
+      throw new IllegalArgumentException("XRootD would cut the name of " + locate(request) + " at its question mark; rename it");
+    }
     Optional<URI> proxy = url.secure() ? Optional.empty() : connections.proxyFor(url);
     String target = (proxy.isPresent() ? url.origin() : "") + url.path() + url.query();
     HttpRequest message =
@@ -107,6 +113,17 @@ final class HttpSession {
       headers.set("Content-Length", request.body.length);
     }
     return message;
+  }
+
+  void heard(Reply reply) {
+    if (reply.header("Server").toLowerCase(Locale.ROOT).startsWith("xrootd")) {
+      xrootd = true;
+    }
+  }
+
+  /** XRootD takes the escapes in a MOVE's destination for part of the name. */
+  boolean canBeDestination(FilePath path) {
+    return !xrootd || !server.at(path).path().contains("%");
   }
 
   boolean isNamedOrigin(Url url) {
