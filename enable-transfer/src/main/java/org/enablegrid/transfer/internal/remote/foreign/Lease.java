@@ -218,7 +218,7 @@ final class Lease implements RangeReader.Receiver {
     }
     return tailBytes(nowNanos, rttNanos) < SMALLEST_TAIL_BYTES
         ? 0
-        : (end - position) / bytesPerNano(nowNanos);
+        : (double) (end - position) / bytesPerNano(nowNanos);
   }
 
   /** Before its first byte a server may be staging the file, and the adapter's patience decides. */

@@ -136,8 +136,8 @@ final class Call implements Connection.Listener, RangeReader.Fetch {
   public void head(HttpResponse response) throws TransferException {
     Reply reply =
         new Reply(request, url, response.status().code(), response.headers(), new byte[0]);
- session.heard(reply);
- bodyWanted = false;
+    session.heard(reply);
+    bodyWanted = false;
     if (contentStarted || !arrangeAnotherTry(reply)) {
       afterReply = this::finish;
       bodyWanted = handler.head(reply);

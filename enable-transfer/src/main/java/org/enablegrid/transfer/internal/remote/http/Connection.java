@@ -40,14 +40,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     void content(ByteBuf bytes) throws TransferException;
 
-    /**
-     * @param reusable whether the connection can take another request
-     */
+    /** The reply is whole. A reusable connection can take another request. */
     void ended(boolean reusable);
 
-    /**
-     * @param stale whether the server had merely closed an idle connection
-     */
+    /** The connection is gone. It was stale if the server had merely closed it while idle. */
     void broke(TransferException failure, boolean stale);
   }
 

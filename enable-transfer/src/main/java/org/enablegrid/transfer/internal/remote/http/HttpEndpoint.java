@@ -2,7 +2,8 @@ package org.enablegrid.transfer.internal.remote.http;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +35,8 @@ final class HttpEndpoint implements Endpoint {
   private final Digests digests;
   private final RangedSource ranges;
   private final Uploads uploads;
-  private final Set<CompletableFuture<String>> readings = new HashSet<>();
+  private final Set<CompletableFuture<String>> readings =
+      Collections.newSetFromMap(new IdentityHashMap<>());
 
   HttpEndpoint(Remote remote) {
     this.remote = remote;

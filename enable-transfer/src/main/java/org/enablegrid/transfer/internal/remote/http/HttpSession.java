@@ -1,7 +1,5 @@
 package org.enablegrid.transfer.internal.remote.http;
 
-import org.enablegrid.transfer.model.FilePath;
-import java.util.Locale;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -18,12 +16,14 @@ import io.netty.handler.codec.http.HttpVersion;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.remote.foreign.PathTuner;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
@@ -41,7 +41,7 @@ final class HttpSession {
   final Url server;
   private final Turns questions = new Turns(() -> MOST_QUESTIONS);
   private volatile boolean expectsContinue = true;
- private volatile boolean xrootd;
+  private volatile boolean xrootd;
   private CompletableFuture<String> token = completedFuture("");
   private long tokenStaleAtNanos = System.nanoTime();
   private long welcomeAtNanos = System.nanoTime();
@@ -83,7 +83,8 @@ final class HttpSession {
   /** Secrets go only to the origin that the user named, and a discovered token only within TLS. */
   HttpRequest message(Request request, Url url, String bearer) {
     if (xrootd && url.path().contains("%3F")) {
-      throw new IllegalArgumentException("XRootD would cut the name of " + locate(request) + " at its question mark; rename it");
+      throw new IllegalArgumentException(
+          "XRootD would cut the name of " + locate(request) + " at its question mark; rename it");
     }
     Optional<URI> proxy = url.secure() ? Optional.empty() : connections.proxyFor(url);
     String target = (proxy.isPresent() ? url.origin() : "") + url.path() + url.query();

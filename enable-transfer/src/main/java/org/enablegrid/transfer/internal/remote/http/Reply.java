@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
  * @param from who gave it, after any redirects
  * @param body empty where it was streamed or not wanted
  */
+@SuppressWarnings("ArrayRecordComponent") // Replies are never compared.
 record Reply(Request request, Url from, int status, HttpHeaders headers, byte[] body) {
   static final int OK = 200;
   static final int PARTIAL = 206;

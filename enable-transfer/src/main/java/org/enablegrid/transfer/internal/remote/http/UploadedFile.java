@@ -129,7 +129,8 @@ final class UploadedFile implements OrderedBlocks.Destination {
     then(
         uploads.canRename(path),
         renames -> {
-          FilePath name = renames && session.canBeDestination(path) ? Uploads.temporaryBeside(path) : path;
+          FilePath name =
+              renames && session.canBeDestination(path) ? Uploads.temporaryBeside(path) : path;
           if (sizeBytes > 0) {
             send(name, request(name).withContent(ready -> later(() -> accepted(name, ready))));
           } else {

@@ -1,7 +1,8 @@
 package org.enablegrid.transfer.internal.remote.http;
 
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -30,7 +31,8 @@ final class Uploads {
   final PathTuner tuner;
   private final Loop loop;
   private final Turns turns;
-  private final Set<CompletableFuture<?>> cleanups = new HashSet<>();
+  private final Set<CompletableFuture<?>> cleanups =
+      Collections.newSetFromMap(new IdentityHashMap<>());
   private @Nullable CompletableFuture<Boolean> renames;
   private long waitingBytes;
   private boolean ticking;
