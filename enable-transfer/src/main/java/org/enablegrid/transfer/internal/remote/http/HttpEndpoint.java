@@ -2,8 +2,7 @@ package org.enablegrid.transfer.internal.remote.http;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,8 +34,7 @@ final class HttpEndpoint implements Endpoint {
   private final Digests digests;
   private final RangedSource ranges;
   private final Uploads uploads;
-  private final Set<CompletableFuture<String>> readings =
-      Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Runnable> cancellations = new HashSet<>();
 
   HttpEndpoint(Remote remote) {
     this.remote = remote;
@@ -116,14 +114,15 @@ final class HttpEndpoint implements Endpoint {
               remote.locate(path) + " is a directory; name a file in it"));
     }
     CompletableFuture<String> reading = ChecksumByReading.of(this, found.get(), algorithm);
-    readings.add(reading);
-    reading.whenComplete((checksum, failure) -> readings.remove(reading));
+    Runnable cancel = () -> reading.cancel(false);
+    cancellations.add(cancel);
+    reading.whenComplete((checksum, failure) -> cancellations.remove(cancel));
     return reading;
   }
 
   @Override
   public CompletableFuture<Void> close() {
-    List.copyOf(readings).forEach(reading -> reading.cancel(false));
+    List.copyOf(cancellations).forEach(Runnable::run);
     return CompletableFuture.allOf(
         tuner.close(), uploads.close().thenCompose(clean -> session.connections.close()));
   }

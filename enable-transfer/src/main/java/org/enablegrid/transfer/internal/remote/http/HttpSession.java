@@ -11,7 +11,6 @@ import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
@@ -108,9 +107,10 @@ final class HttpSession {
         .set("User-Agent", "egrid")
         .set("Accept-Encoding", "identity")
         .setAll(request.headers);
-    if (request.content != null) {
-      HttpUtil.set100ContinueExpected(message, expectsContinue);
-    } else if (request.body.length > 0 || request.method.equals(HttpMethod.PUT)) {
+    if (request.content != null && expectsContinue) {
+      // XRootD knows a header only in its usual case, and Netty's names are in lower case.
+      headers.set("Expect", "100-continue");
+    } else if (request.body.length > 0) {
       headers.set("Content-Length", request.body.length);
     }
     return message;

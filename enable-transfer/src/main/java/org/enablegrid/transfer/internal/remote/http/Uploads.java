@@ -1,10 +1,7 @@
 package org.enablegrid.transfer.internal.remote.http;
 
-import java.util.Collections;
 import java.util.HexFormat;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
@@ -31,8 +28,7 @@ final class Uploads {
   final PathTuner tuner;
   private final Loop loop;
   private final Turns turns;
-  private final Set<CompletableFuture<?>> cleanups =
-      Collections.newSetFromMap(new IdentityHashMap<>());
+  private CompletableFuture<Void> cleanups = CompletableFuture.allOf();
   private @Nullable CompletableFuture<Boolean> renames;
   private long waitingBytes;
   private boolean ticking;
@@ -117,15 +113,12 @@ final class Uploads {
   /** Removes what an upload has left, as far as the server allows. */
   void discard(FilePath path) {
     CompletableFuture<?> cleanup = session.askAtOnce(new Request("DELETE", path));
-    cleanups.add(cleanup);
-    cleanup.whenComplete((reply, failure) -> cleanups.remove(cleanup));
+    cleanups = CompletableFuture.allOf(cleanups, cleanup);
   }
 
   /** Never fails. */
   CompletableFuture<Void> close() {
-    CompletableFuture<Void> clean =
-        CompletableFuture.allOf(cleanups.toArray(CompletableFuture<?>[]::new))
-            .exceptionally(failure -> null);
+    CompletableFuture<Void> clean = cleanups.exceptionally(failure -> null);
     if (!clean.isDone()) {
       loop.after(CLEANUP_NANOS, () -> clean.complete(null));
     }
