@@ -15,6 +15,7 @@ final class ToolLine {
   /** Asking for the next piece idles a stream for a round trip; this keeps that near 6%. */
   private static final int ROUND_TRIPS_PER_CHUNK = 16;
 
+  private static final long SHARE_STEP_BYTES = 64 << 10;
   private static final long MIN_CHUNK_BYTES = 1 << 20;
   private static final long MAX_CHUNK_BYTES = 64 << 20;
 
@@ -133,6 +134,7 @@ final class ToolLine {
     int streams = Math.min(advice.streams(), maxStreams);
     int bufferBytes = Math.min(advice.bufferBytes(), tool.maxBufferBytes);
     long shareBytes = advice.windowBytes().orElse(0) / streams;
+    long roundedShareBytes = (shareBytes / SHARE_STEP_BYTES + 1) * SHARE_STEP_BYTES;
     long chunkMib =
         Math.max(MIN_CHUNK_BYTES, Math.min(MAX_CHUNK_BYTES, ROUND_TRIPS_PER_CHUNK * shareBytes))
             >> 20;
@@ -149,6 +151,7 @@ final class ToolLine {
             template
                 .replace(WrapTable.STREAMS, Integer.toString(streams))
                 .replace(WrapTable.BUFFER, Integer.toString(bufferBytes))
+                .replace(WrapTable.SHARE, Long.toString(roundedShareBytes))
                 .replace(WrapTable.CHUNK, Long.toString(chunkMib << 20));
         leading = leading && VARIABLE.matcher(word).matches();
         if (!leading) {

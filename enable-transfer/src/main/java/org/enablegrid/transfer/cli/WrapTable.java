@@ -25,6 +25,7 @@ final class WrapTable {
   static final String FILE_NAME = "wrap.conf";
   static final String STREAMS = "{streams}";
   static final String BUFFER = "{buffer}";
+  static final String SHARE = "{share}";
   static final String CHUNK = "{chunk}";
   static final List<String> KEYS =
       List.of(
@@ -209,9 +210,11 @@ final class WrapTable {
   }
 
   private static String placeholder(String typed) {
-    if (!List.of(STREAMS, BUFFER, CHUNK).contains(lower(typed))) {
+    if (!List.of(STREAMS, BUFFER, SHARE, CHUNK).contains(lower(typed))) {
       throw new IllegalArgumentException(
-          OsText.quote(typed) + " is not one of " + String.join(", ", STREAMS, BUFFER, CHUNK));
+          OsText.quote(typed)
+              + " is not one of "
+              + String.join(", ", STREAMS, BUFFER, SHARE, CHUNK));
     }
     return Matcher.quoteReplacement(lower(typed));
   }

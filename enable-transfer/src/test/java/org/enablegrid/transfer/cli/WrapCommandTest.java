@@ -49,8 +49,8 @@ class WrapCommandTest {
           """
           globus-url-copy gsiftp://H/a file:///b | globus-url-copy -p 20 -tcp-bs 300000 gsiftp://H/a file:///b
           globus-url-copy -p 2 ftp://H:2811/a b | globus-url-copy -tcp-bs 300000 -p 2 ftp://H:2811/a b
-          /opt/xrdcp a root://H//b | env XRD_CPCHUNKSIZE=1048576 /opt/xrdcp --streams 15 a root://H//b
-          xrdcp -fS4 root://H//a b | env XRD_CPCHUNKSIZE=1048576 xrdcp -fS4 root://H//a b
+          /opt/xrdcp a root://H//b | env XRD_CPCHUNKSIZE=65536 /opt/xrdcp --streams 15 a root://H//b
+          xrdcp -fS4 root://H//a b | env XRD_CPCHUNKSIZE=65536 xrdcp -fS4 root://H//a b
           ncftpget -u me H . a | ncftpget -B 300000 -u me H . a
           ncftpput -RB 9 H . a | ncftpput -RB 9 H . a
           iperf3 -Rc H | iperf3 -P 20 -w 300000 -Rc H
