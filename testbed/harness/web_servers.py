@@ -86,12 +86,16 @@ def nginx(root: Path, work: Path, pki: Path) -> Iterator[str]:
 
 
 @contextmanager
-def xrootd(root: Path, work: Path, pki: Path) -> Iterator[str]:
-    """Gives its URL. It lets in only the authority's user, or a proxy of theirs."""
+def xrootd(root: Path, work: Path, pki: Path, *, open_for_copies: bool = False) -> Iterator[str]:
+    """Gives its URL. It lets in only the authority's user, or a proxy of theirs.
+
+    Open for copies, it lets in anyone, and runs third-party copies.
+    """
     port, config = free_port(), work / "xrootd.cfg"
-    config.write_text(XROOTD.format(root=root, work=work, pki=pki, port=port))
+    copies = "http.exthandler xrdtpc libXrdHttpTPC.so\n" if open_for_copies else ""
+    config.write_text(XROOTD.format(root=root, work=work, pki=pki, port=port) + copies)
     (work / "grid-mapfile").write_text('"/O=Test/CN=user" member\n')
-    (work / "authdb").write_text("u member / a\n")
+    (work / "authdb").write_text("u * / a\n" if open_for_copies else "u member / a\n")
     command = ["xrootd", "-c", str(config)]
     if os.geteuid() == 0:
         subprocess.run(["chown", "-R", "nobody", root, work, pki], check=True)

@@ -59,7 +59,7 @@ class DavSite:
         (self.home / "config").write_text(
             f"tls-certificate = {self.host_certificate}\n"
             "tls-key = ../host.key\n"
-            f"issuer = {ISSUER} base=/vo audience={AUDIENCE} keys=../issuer.json\n"
+            f"issuer = {ISSUER} base=/vo audience={AUDIENCE} keys=../issuer.json third-party=yes\n"
         )
         command = [str(LAUNCHER), "serve", "--json", "--root", str(self.root)]
         self.server = Run(

@@ -4,14 +4,17 @@ import os
 import random
 import shutil
 import subprocess
+import tempfile
 import zlib
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from harness.web_servers import xrootd
 from harness.webdav import DavSite
 
-TOOLS = ("curl", "davix-get", "gfal-copy", "openssl", "rclone")
+TOOLS = ("curl", "davix-get", "gfal-copy", "openssl", "rclone", "xrootd")
 DATA = random.Random(6).randbytes(3_000_001)
 TREE = {"empty": b"", "a b/50% #1?+&'.dat": b"odd", "a b/deep/é": b"x", "large": DATA}
 
@@ -23,6 +26,22 @@ def site(launcher, tmp_path_factory):
         give_up(f"the WebDAV tests need {', '.join(missing)}")
     with closing(DavSite(tmp_path_factory.mktemp("webdav"))) as site:
         yield site
+
+
+@pytest.fixture(scope="module")
+def peer(site):
+    """XRootD's root and URL. It runs as nobody, who cannot enter pytest's directories."""
+    with tempfile.TemporaryDirectory() as name:
+        top = Path(name)
+        top.chmod(0o755)
+        root, work, pki = top / "root", top / "work", top / "pki"
+        make(root, {"file": DATA})
+        work.mkdir()
+        shutil.copytree(site.ca_directory, pki / "certificates")
+        shutil.copy(site.host_certificate, pki / "host.pem")
+        shutil.copy(site.host_key, pki / "host.key")
+        with xrootd(root, work, pki, open_for_copies=True) as url:
+            yield root, url
 
 
 @pytest.fixture
@@ -149,3 +168,38 @@ def test_gfal2_copies_a_tree_with_checksums_under_a_wlcg_token(site, tmp_path):
     assert sorted(gfal(site, "ls", top, token=token).split()) == [b"c", b"empty"]
     gfal(site, "rm", "-r", top, token=token)
     assert not (site.root / "vo/gfal").exists()
+
+
+def test_egrid_is_a_webdav_client_of_its_own_server(site, launcher, tmp_path):
+    env = {
+        **os.environ,
+        "EGRID_HOME": str(tmp_path / "home"),
+        "SSL_CERT_FILE": str(site.ca),
+        "BEARER_TOKEN": site.token,
+    }
+    run(launcher, "cp", "-r", make(tmp_path / "tree", TREE), site.url("own", "davs"), env=env)
+    run(launcher, "cp", "-r", site.url("own/tree", "davs"), tmp_path / "back", env=env)
+
+    assert read(site.root / "own/tree") == read(tmp_path / "back/tree") == TREE
+
+
+@pytest.mark.parametrize("mode", ["pull", "push"])
+def test_gfal2_orders_third_party_copies_to_and_from_xrootd(site, peer, mode):
+    """One of the two copies is run by Enable, and the other by XRootD."""
+    root, url = peer
+    ours = site.url(f"vo/{mode}/file", "davs")
+    token = site.issuer.token(f"storage.read:/{mode} storage.modify:/{mode}")
+    options = ("--copy-mode", mode, "-K", "ADLER32", "-D", "HTTP PLUGIN:ENABLE_STREAM_COPY=false")
+    gfal(site, "copy", *options, f"{url}/file", ours, token=token)
+    gfal(site, "copy", *options, ours, f"{url}/{mode}", token=token)
+
+    assert (site.root / "vo" / mode / "file").read_bytes() == (root / mode).read_bytes() == DATA
+    assert site.server.output.count(f"vo/{mode}/file: COPY ") == 1
+
+
+def test_a_failed_third_party_copy_says_why_and_leaves_nothing(site, peer):
+    reply = curl(site, "-X", "COPY", "-H", f"Source: {peer[1]}/absent", site.url("absent"))
+
+    assert reply.splitlines()[-1].startswith(b"failure: ")
+    assert b"does not exist" in reply
+    assert not (site.root / "absent").exists()

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import javax.net.ssl.HttpsURLConnection;
 import org.enablegrid.EnableServer;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Listener;
@@ -26,6 +25,7 @@ import org.enablegrid.transfer.internal.names.Modes;
 import org.enablegrid.transfer.internal.serve.DialPolicy;
 import org.enablegrid.transfer.internal.serve.Serving;
 import org.enablegrid.transfer.internal.serve.Sessions;
+import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.TokenIssuer;
 import org.enablegrid.transfer.storage.LocalStorage;
 import org.enablegrid.transfer.storage.Storage;
@@ -46,6 +46,7 @@ public final class TransferServer implements AutoCloseable {
   private final List<String> congestionControls;
   private final int maxBufferBytes;
   private final DialPolicy dialPolicy;
+  private final Credentials authorities;
   private final List<TokenIssuer> issuers;
   private final EnableServer advice;
 
@@ -63,6 +64,7 @@ public final class TransferServer implements AutoCloseable {
     this.directoryMode = builder.directoryMode;
     this.congestionControls = builder.congestionControls;
     this.maxBufferBytes = builder.maxBufferBytes;
+    this.authorities = builder.authorities;
     this.issuers = List.copyOf(builder.issuers.values());
     this.dialPolicy = new DialPolicy(builder.dialNetworks, InetAddress::getAllByName);
     this.advice = builder.advice.stateDirectory(stateDirectory).build();
@@ -123,16 +125,13 @@ public final class TransferServer implements AutoCloseable {
                 KernelLimits.ofThisHost().restrictedTo(maxBufferBytes, congestionControls),
                 requireNonNull(listener.tokens()),
                 dialPolicy,
+                authorities,
                 advice));
     opened.push(sessions);
     sessions.register(listener);
     if (storage != null) {
       Bearers bearers =
-          new Bearers(
-              requireNonNull(listener.tokens()),
-              issuers,
-              HttpsURLConnection::getDefaultSSLSocketFactory,
-              resources.pool);
+          new Bearers(requireNonNull(listener.tokens()), issuers, authorities, resources.pool);
       WebDav webDav = new WebDav(sessions, bearers);
       opened.push(webDav);
       listener.onOtherHttps(webDav::serve);
@@ -176,6 +175,7 @@ public final class TransferServer implements AutoCloseable {
     private OptionalInt fileMode = OptionalInt.empty();
     private OptionalInt directoryMode = OptionalInt.empty();
     private List<Subnet> dialNetworks = List.of();
+    private Credentials authorities = Credentials.none();
     private final Map<String, TokenIssuer> issuers = new LinkedHashMap<>();
     private List<String> congestionControls = List.of();
     private int maxBufferBytes;
@@ -262,6 +262,18 @@ public final class TransferServer implements AutoCloseable {
       if (issuers.putIfAbsent(issuer.url(), issuer) != null) {
         throw new IllegalArgumentException(issuer.url() + " is given twice; keep one");
       }
+      return this;
+    }
+
+    /**
+     * Whom the server trusts when it fetches an issuer's keys or runs a third-party copy; by
+     * default, the JVM's authorities. Only the CA file and directory are taken, so no client can
+     * borrow a token or a proxy certificate.
+     */
+    public Builder trust(Credentials credentials) {
+      Credentials none = Credentials.none();
+      Credentials file = credentials.caFile().map(none::withCaFile).orElse(none);
+      this.authorities = credentials.caDirectory().map(file::withCaDirectory).orElse(file);
       return this;
     }
 

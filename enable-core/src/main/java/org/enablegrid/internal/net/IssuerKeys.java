@@ -44,7 +44,7 @@ final class IssuerKeys implements JWKSetSource<SecurityContext> {
     try {
       Path file = issuer.keyFile();
       return file != null ? read(file) : discover();
-    } catch (IOException | ParseException | IllegalArgumentException e) {
+    } catch (IOException | ParseException | RuntimeException e) {
       LOG.warn("Cannot get the keys of {}: {}", issuer.url(), e.getMessage());
       throw new JWKSetUnavailableException("no keys of " + issuer.url(), e);
     }

@@ -65,7 +65,7 @@ final class ServeCommand implements Command {
     config.get(Setting.CONGESTION_CONTROL).ifPresent(builder::congestionControls);
     config.get(Setting.MAX_BUFFER).ifPresent(builder::maxBufferBytes);
 
-    WebDavKeys.apply(config, builder);
+    WebDavKeys.apply(config, builder.trust(GridCredentials.of(environment)));
     ServerSettings settings = AdviceKeys.settings(config);
     builder.advice(
         advice ->

@@ -3,11 +3,13 @@ package org.enablegrid.transfer.internal.dav;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManager;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.IssuedTokens;
 import org.enablegrid.internal.net.Issuer;
@@ -16,6 +18,8 @@ import org.enablegrid.internal.net.TokenException;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.local.DiskPool;
+import org.enablegrid.transfer.internal.remote.foreign.GridTls;
+import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.TokenIssuer;
 import org.enablegrid.transfer.model.TransferException;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +32,25 @@ public final class Bearers {
 
   /** Blocks to read the issuers' key files. */
   public Bearers(
-      TokenAuthority own,
-      List<TokenIssuer> issuers,
-      Supplier<SSLSocketFactory> sockets,
-      DiskPool pool)
+      TokenAuthority own, List<TokenIssuer> issuers, Credentials authorities, DiskPool pool)
       throws IOException {
     this.own = own;
     this.issued =
         new IssuedTokens(
-            issuers.stream().map(Bearers::toIssuer).toList(), sockets, InstantSource.system());
+            issuers.stream().map(Bearers::toIssuer).toList(),
+            () -> socketsTrusting(authorities),
+            InstantSource.system());
     this.pool = pool;
+  }
+
+  private static SSLSocketFactory socketsTrusting(Credentials authorities) {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, new TrustManager[] {GridTls.trust(authorities)}, null);
+      return context.getSocketFactory();
+    } catch (TransferException | GeneralSecurityException e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
   }
 
   private static Issuer toIssuer(TokenIssuer issuer) {

@@ -12,7 +12,7 @@ import org.enablegrid.transfer.model.TransferException;
 
 /** Admits each HTTPS request by its token, and hands it to its method. Thread-safe. */
 public final class WebDav implements AutoCloseable {
-  static final String METHODS = "OPTIONS, GET, HEAD, PUT, PROPFIND, MKCOL, MOVE, DELETE";
+  static final String METHODS = "OPTIONS, GET, HEAD, PUT, PROPFIND, MKCOL, MOVE, DELETE, COPY";
 
   private static final long CLOSE_SECONDS = 10;
 
@@ -65,6 +65,7 @@ public final class WebDav implements AutoCloseable {
       case "MKCOL" -> Names.makeDirectory(call);
       case "MOVE" -> Names.move(call);
       case "DELETE" -> Names.delete(call);
+      case "COPY" -> ThirdPartyCopy.start(call);
       default -> call.refuse(405, "the methods here are " + METHODS);
     }
   }

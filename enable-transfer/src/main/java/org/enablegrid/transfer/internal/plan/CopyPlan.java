@@ -221,7 +221,7 @@ final class CopyPlan {
     Location first = request.sources().get(0);
     if (endpoints.workshop().isHome(first)) {
       sources.put(first.site().orElseThrow(), reader(endpoints::home, pace));
-    } else if (endpoints.workshop().isHome(request.destination())) {
+    } else if (first.site().isPresent() && endpoints.workshop().isHome(request.destination())) {
       String site = first.site().orElseThrow();
       sources.put(site, pairs.striped(requireNonNull(sources.get(site)), endpoints::home));
     }

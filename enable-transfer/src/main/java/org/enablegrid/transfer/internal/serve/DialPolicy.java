@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.serve;
 
 import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,10 +58,21 @@ public record DialPolicy(List<Subnet> networks, Resolver resolver) {
         return new HostPort(address.getHostAddress(), host.port()).toString();
       }
     }
-    throw new TransferException(
+    throw refusal(host.host());
+  }
+
+  /** Passes if an address that has been looked up is allowed. */
+  void vet(InetSocketAddress address, InetAddress caller) throws TransferException {
+    if (!allows(address.getAddress(), caller)) {
+      throw refusal(address.getHostString());
+    }
+  }
+
+  private static TransferException refusal(String host) {
+    return new TransferException(
         TransferException.Code.PERMISSION_DENIED,
         "the server may not connect to "
-            + host.host()
+            + host
             + " (its operator can allow that with dial-networks)");
   }
 

@@ -1,7 +1,9 @@
 package org.enablegrid.transfer.internal.serve;
 
 import java.net.InetAddress;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import org.enablegrid.Enable;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.AdviceRequest;
@@ -10,11 +12,15 @@ import org.enablegrid.model.Observation;
 import org.enablegrid.transfer.internal.remote.block.Dialling;
 import org.enablegrid.transfer.internal.remote.block.PathMemory;
 import org.enablegrid.transfer.internal.remote.block.Shares;
+import org.enablegrid.transfer.internal.remote.foreign.Access;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferException;
 
 /** A server as a client of other sites. Thread-safe. */
 public final class Outbound implements PathMemory, AutoCloseable {
+  private static final int MAX_COPIES = 256;
+
+  private final Semaphore copies = new Semaphore(MAX_COPIES);
   private final Serving serving;
   private final Shares shares = Shares.ofClient();
   private final Enable measurements = Enable.create();
@@ -32,6 +38,25 @@ public final class Outbound implements PathMemory, AutoCloseable {
   Site vet(Site site, Caller caller) throws TransferException {
     caller.rights().checkDialOut();
     return serving.dialPolicy().vet(site, caller.address());
+  }
+
+  /** How this caller may have URLs approached. Every address is vetted, redirects' too. */
+  Access accessFor(Caller caller, Map<String, String> headers) throws TransferException {
+    caller.rights().checkDialOut();
+    return new Access(
+        serving.authorities(),
+        headers,
+        address -> serving.dialPolicy().vet(address, caller.address()));
+  }
+
+  /** Counts a third-party copy, until the result is run. */
+  Runnable admitCopy() throws TransferException {
+    if (!copies.tryAcquire()) {
+      throw new TransferException(
+          TransferException.Code.UNREACHABLE,
+          "the server runs " + MAX_COPIES + " copies already; try again later");
+    }
+    return copies::release;
   }
 
   @Override

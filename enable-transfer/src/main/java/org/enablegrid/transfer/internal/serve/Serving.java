@@ -6,6 +6,7 @@ import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.net.TokenAuthority;
 import org.enablegrid.transfer.internal.local.DiskPool;
+import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.storage.Storage;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param storage null for a server that only gives advice
  * @param fileMode overrides the mode of files written
  * @param directoryMode likewise for directories
+ * @param authorities whom the server trusts at URLs; it holds nothing to show there
  */
 public record Serving(
     Network network,
@@ -25,4 +27,5 @@ public record Serving(
     KernelLimits kernel,
     TokenAuthority tokens,
     DialPolicy dialPolicy,
+    Credentials authorities,
     EnableServer advice) {}

@@ -3,6 +3,8 @@ package org.enablegrid.transfer.internal.serve;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.Channel;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.SocketTuner;
@@ -11,9 +13,19 @@ import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.plan.Home;
+import org.enablegrid.transfer.internal.plan.RunningTransfer;
+import org.enablegrid.transfer.internal.plan.Workshop;
+import org.enablegrid.transfer.internal.remote.block.Dialling;
+import org.enablegrid.transfer.internal.remote.foreign.Access;
 import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferListener;
+import org.enablegrid.transfer.model.TransferRequest;
 import org.enablegrid.transfer.storage.Storage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One request's use of a server outside any session, under a session's rights and share of memory.
@@ -26,6 +38,9 @@ public final class Visit {
   private static final int BLOCK_BYTES = 256 << 10;
   private static final int UNSENT_BYTES = 1 << 20;
 
+  /** What a transfer's messages call this site. */
+  private static final String HOME = "here";
+
   private final Serving serving;
   private final Sessions table;
   private final Caller caller;
@@ -33,6 +48,8 @@ public final class Visit {
   private final Loop loop;
   private final MemoryBudget memory;
   private final Endpoint files;
+  private @Nullable Transfer transfer;
+  private CompletableFuture<Void> transferEnded = CompletableFuture.completedFuture(null);
 
   Visit(Serving serving, Sessions table, Caller caller, Channel channel, Loop loop) {
     this.serving = serving;
@@ -90,6 +107,44 @@ public final class Visit {
             });
   }
 
+  /** Passes if the token may have the server connect to other hosts. */
+  public void checkDialOut() throws TransferException {
+    caller.rights().checkDialOut();
+  }
+
+  /** One of the server's files, as a request for {@link #start} names it. */
+  public static Location locate(FilePath path) {
+    return Location.of(HOME, path);
+  }
+
+  /**
+   * Starts a copy between the server's files and a URL. It is cancelled if it outlasts the visit.
+   *
+   * @param headers for the other end, which gets no credential of the server's own
+   */
+  public Transfer start(TransferRequest request, Map<String, String> headers)
+      throws TransferException {
+    Outbound outbound = table.outbound();
+    Access access = outbound.accessFor(caller, headers);
+    Home home =
+        new Home(
+            HOME,
+            caller.transferId(),
+            caller.description(),
+            (itsLoop, pace) -> table.open(caller, itsLoop, pace),
+            List.of());
+    Dialling dialling = outbound.newDialling();
+    RunningTransfer running =
+        new RunningTransfer(
+            new Workshop(serving.network(), serving.pool(), dialling, Map.of(), home, access),
+            request,
+            new TransferListener() {});
+    Runnable leave = outbound.admitCopy();
+    transfer = running;
+    transferEnded = running.start().thenRun(leave).thenRun(dialling::close);
+    return running;
+  }
+
   /** Before a long download: sets the send buffer, where that grants more than autotuning. */
   public void widenForSending() {
     if (SocketTuner.setSendBuffer(channel, WindowPlan.bestSendRequestBytes(serving.kernel()))) {
@@ -105,6 +160,9 @@ public final class Visit {
   /** Once its listings and files are closed. Completes when they are let go. */
   public CompletableFuture<Void> close() {
     table.shares().leave(caller.address());
-    return files.close();
+    if (transfer != null) {
+      transfer.cancel();
+    }
+    return CompletableFuture.allOf(files.close(), transferEnded);
   }
 }

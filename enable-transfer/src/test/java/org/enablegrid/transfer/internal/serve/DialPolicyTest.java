@@ -1,13 +1,19 @@
 package org.enablegrid.transfer.internal.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Map;
+import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Subnet;
+import org.enablegrid.transfer.internal.remote.foreign.Access;
+import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.Site;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +53,13 @@ class DialPolicyTest {
         catchThrowable(() -> policy.vet(Site.of("peer", "peer.example", ""), numeric(caller)[0]));
 
     assertThat(refusal == null).isEqualTo(allowed);
+    Throwable ofUrl =
+        catchThrowable(
+            () ->
+                policy.vet(
+                    new InetSocketAddress(policy.resolver().addressesOf("peer.example")[0], 443),
+                    numeric(caller)[0]));
+    assertThat(ofUrl == null).isEqualTo(allowed);
   }
 
   @Test
@@ -65,6 +78,28 @@ class DialPolicyTest {
             numeric(REMOTE_CALLER)[0]);
 
     assertThat(vetted.hosts()).containsExactly("192.0.2.1:99");
+  }
+
+  @Test
+  void aThirdPartyCopyIsGuardedByThePolicyAndTheToken() throws IOException {
+    DialPolicy policy =
+        new DialPolicy(List.of(Subnet.parse("192.0.2.0/24")), name -> numeric("203.0.113.1"));
+    Serving serving =
+        new Serving(null, null, null, null, null, null, null, policy, Credentials.none(), null);
+    InetAddress client = numeric(REMOTE_CALLER)[0];
+    Caller owner = new Caller(new Rights(Grant.everything("a")), client, "", "", () -> true);
+    Rights homebound = new Rights(new Grant("b", "b", List.of(), null, false));
+    try (Outbound outbound = new Outbound(serving)) {
+      Access.Guard guard = outbound.accessFor(owner, Map.of()).guard();
+
+      guard.vet(new InetSocketAddress(numeric("192.0.2.1")[0], 443));
+      InetAddress outside = policy.resolver().addressesOf("peer.example")[0];
+      assertThatThrownBy(() -> guard.vet(new InetSocketAddress(outside, 443)))
+          .hasMessageContaining("dial-networks");
+      assertThatThrownBy(
+              () -> outbound.accessFor(new Caller(homebound, client, "", "", () -> true), Map.of()))
+          .hasMessageContaining("may not have the server connect");
+    }
   }
 
   private static InetAddress[] numeric(String... addresses) throws UnknownHostException {
