@@ -22,6 +22,7 @@ from harness.meters import (
 
 STEP_FROM_MBIT, STEP_TO_MBIT = 100, 800
 STEP_WINDOW_S = 0.5
+CROWD_STARTING = 3
 CACHE_ERRORS = {"empty": None, "right": 1, "ten times too low": 0.1, "ten times too high": 10}
 
 
@@ -144,6 +145,9 @@ def crowd(options: Namespace) -> None:
         for host in hosts:
             grid.client_site, grid.client_home = host, grid.work / host
             downloads.append(Download(grid, "file"))
+            # So many JVMs that start at once on two cores would time their handshakes out.
+            if len(downloads) > CROWD_STARTING:
+                downloads[-1 - CROWD_STARTING].await_data()
         for download in downloads:
             download.await_data()
         print(f"all {options.clients} were receiving after {time.monotonic() - start:.1f} s")
