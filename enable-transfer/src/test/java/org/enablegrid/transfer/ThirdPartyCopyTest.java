@@ -123,6 +123,13 @@ class ThirdPartyCopyTest {
   }
 
   @Test
+  void aPlainWebDavCopyIsNotAnsweredAsASuccess() throws Exception {
+    Files.writeString(active.root.resolve("plain"), "here");
+
+    assertThat(client.status("COPY", "/plain", "Destination", client.url("/twin"))).isEqualTo(501);
+  }
+
+  @Test
   void aClientThatLeavesCancelsItsCopy() throws Exception {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       silent.setSoTimeout(30_000);

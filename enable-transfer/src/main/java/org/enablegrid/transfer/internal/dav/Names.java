@@ -92,7 +92,7 @@ final class Names {
   }
 
   /** Clients differ in whether they write the default port, and in their name for the scheme. */
-  private static boolean isElsewhere(String url, String host) {
+  static boolean isElsewhere(String url, String host) {
     if (url.startsWith("/") || url.startsWith("?")) {
       return false;
     }

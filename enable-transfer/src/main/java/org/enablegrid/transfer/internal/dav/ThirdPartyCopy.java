@@ -55,8 +55,16 @@ final class ThirdPartyCopy {
       throw new IllegalArgumentException(
           "this server takes no delegation; send 'Credential: none' and TransferHeaderAuthorization");
     }
-    Location far = farEnd(headers.get(pulls ? "Source" : "Destination"));
+    String url = headers.get(pulls ? "Source" : "Destination");
+    Location far = farEnd(url);
     Map<String, String> forwarded = forwarded(headers);
+    // A client that means RFC 4918's COPY reads only the status, and would take 202 for a copy.
+    if (!pulls && forwarded.isEmpty() && !Names.isElsewhere(url, headers.get("Host", ""))) {
+      call.refuse(
+          501,
+          "COPY within this server needs TransferHeaderAuthorization; or GET the file and PUT it");
+      return;
+    }
     boolean replace = call.overwrites();
     call.note((pulls ? "from " : "to ") + far);
     call.visit().checkDialOut();
