@@ -2,6 +2,8 @@ package org.enablegrid.transfer.internal.remote.gridftp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPIDLE;
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPINTERVAL;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
+import java.net.SocketOption;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +30,7 @@ final class Login {
   private static final int FTP_PORT = 21;
   private static final int GSIFTP_PORT = 2811;
   private static final int CONNECT_MILLIS = 15_000;
+  private static final int KEEP_ALIVE_SECONDS = 30;
 
   /** NOOP with an "é" in it, which Globus obeys on a clear channel. */
   private static final Command NOT_ASCII = new Command("NO\u00c3\u00a9OP");
@@ -86,7 +90,7 @@ final class Login {
   private Session logIn(Socket socket, GridTls.@Nullable Identity user, long rttNanos)
       throws IOException {
     socket.setTcpNoDelay(true);
-    socket.setKeepAlive(true);
+    keepAlive(socket);
     ControlChannel control = new ControlChannel(socket);
     Reply greeting = control.readFinal();
     if (greeting.isRefusal()) {
@@ -122,6 +126,19 @@ final class Login {
     DataSockets sockets =
         new DataSockets(remote, control, features, encrypted ? tls : null, threads);
     return new Session(control, features, sockets, rttNanos, encrypts() && !encrypted);
+  }
+
+  /**
+   * A checksum or a copy between servers may be silent for any time, so only TCP can tell that the
+   * path has died. By default it would first ask after two hours.
+   */
+  static void keepAlive(Socket socket) throws IOException {
+    socket.setKeepAlive(true);
+    for (SocketOption<Integer> pause : List.of(TCP_KEEPIDLE, TCP_KEEPINTERVAL)) {
+      if (socket.supportedOptions().contains(pause)) {
+        socket.setOption(pause, KEEP_ALIVE_SECONDS);
+      }
+    }
   }
 
   private void checkAccount(ControlChannel control) throws IOException {

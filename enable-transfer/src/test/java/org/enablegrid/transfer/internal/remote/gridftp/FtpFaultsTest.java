@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import jdk.net.ExtendedSocketOptions;
 import org.enablegrid.transfer.TransferClient;
 import org.enablegrid.transfer.internal.remote.gridftp.FaultyServer.Fault;
 import org.enablegrid.transfer.model.Location;
@@ -102,6 +104,16 @@ class FtpFaultsTest {
       assertFails(copy(Location.of(file), server.locate("/")), Code.INVALID, "a line break");
 
       assertThat(server.commands).noneMatch(line -> line.contains("DELE"));
+    }
+  }
+
+  @Test
+  void aSilentControlChannelIsProbedWithinAMinute() throws IOException {
+    try (Socket socket = new Socket()) {
+      Login.keepAlive(socket);
+
+      assertThat(socket.getKeepAlive()).isTrue();
+      assertThat(socket.getOption(ExtendedSocketOptions.TCP_KEEPIDLE)).isLessThan(60);
     }
   }
 }
