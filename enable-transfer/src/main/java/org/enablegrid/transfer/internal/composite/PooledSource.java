@@ -63,6 +63,11 @@ public final class PooledSource implements Endpoint {
   }
 
   @Override
+  public boolean hidesDotNames() {
+    return roster.members.stream().anyMatch(member -> member.endpoint.hidesDotNames());
+  }
+
+  @Override
   public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
     expectWorkOn(path);
     return firstGood(0, replica -> Query.stat(roster, replica, path), Optional::isPresent)

@@ -15,6 +15,11 @@ public interface Source {
   /** Lists each root in turn, a directory before what it holds. Nothing comes until requested. */
   Listing list(List<FilePath> roots, int depth, Listing.Events events);
 
+  /** Whether its listings so far may have left out the names that begin with a dot. */
+  default boolean hidesDotNames() {
+    return false;
+  }
+
   CompletableFuture<Optional<FileInfo>> stat(FilePath path);
 
   /** Opens this very version of a file. Any other fails as {@code SOURCE_CHANGED}. */

@@ -24,6 +24,11 @@ abstract class SourceView implements Endpoint {
   }
 
   @Override
+  public boolean hidesDotNames() {
+    return source.hidesDotNames();
+  }
+
+  @Override
   public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
     return source.stat(path);
   }

@@ -1,16 +1,19 @@
 package org.enablegrid.transfer.internal.engine;
 
+import java.net.URI;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +102,7 @@ final class Survey implements Listing.Events {
     if (path.isRoot()) {
       return;
     }
-    if (showsSourceInside(info)) {
+    if (showsSourceInside(info) || isSourceByUrl(path)) {
       coordinator.stop(
           new TransferException(
               TransferException.Code.INVALID,
@@ -113,6 +116,7 @@ final class Survey implements Listing.Events {
     }
     if (!inSource.contains(path, directory && kindsCount)
         && !linkedVersions.contains(versionOf(info), false)
+        && !mayBeHiddenInSource(path)
         && coordinator.filter().takes(path, info)) {
       extras.put(path, info);
     } else {
@@ -135,6 +139,27 @@ final class Survey implements Listing.Events {
       outer = outer.parent();
     }
     return !outer.isRoot() && FilePaths.below(outer, info.path()).equals(inner);
+  }
+
+  /** SFTP, FTP and some web servers give no versions, so there only the URLs can tell. */
+  private boolean isSourceByUrl(FilePath path) {
+    Location source = top.sourceLocation();
+    return kindsCount
+        && source.server().isPresent()
+        && hostOf(source).equals(hostOf(top.targetLocation()))
+        && source.sitePath().equals(top.to(path).targetLocation().sitePath());
+  }
+
+  /** Without scheme, user and port, as one host often shows its files by several doors. */
+  private static Optional<String> hostOf(Location location) {
+    return location
+        .server()
+        .map(URI::getRawAuthority)
+        .map(authority -> authority.replaceAll("^.*@|:\\d*$", "").toLowerCase(Locale.ROOT));
+  }
+
+  private boolean mayBeHiddenInSource(FilePath path) {
+    return top.source().hidesDotNames() && ("/" + path).contains("/.");
   }
 
   private void keepAbove(FilePath path) {

@@ -53,6 +53,11 @@ final class HttpEndpoint implements Endpoint {
   }
 
   @Override
+  public boolean hidesDotNames() {
+    return !catalogue.listsEverything();
+  }
+
+  @Override
   public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
     return catalogue.stat(path);
   }

@@ -52,7 +52,8 @@ final class MultiStatus {
             (first, next) -> first.isBlank() ? next : first);
       } else if (event == XMLStreamConstants.END_ELEMENT
           && reader.getLocalName().equals("response")) {
-        if (found.containsKey("propstat")) {
+        // One that has only a status is kept too, or a sync would take its name for absent.
+        if (found.containsKey("href")) {
           entries.add(entryOf(found));
         }
         found.clear();
