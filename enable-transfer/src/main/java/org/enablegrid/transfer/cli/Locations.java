@@ -8,12 +8,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Site;
 
 /** Reads locations from arguments, byte for byte, and gathers the sites that they name. */
 final class Locations {
+  /** As scp and rsync name a host. Taken for a path, it would make a local directory unnoticed. */
+  private static final Pattern USER_AT_HOST = Pattern.compile("\\w[\\w.+-]*@\\w[\\w.-]*:");
+
   private final Context context;
   private final Map<String, Site> sites = new LinkedHashMap<>();
 
@@ -44,6 +48,10 @@ final class Locations {
   }
 
   private Location parse(String text) {
+    if (USER_AT_HOST.matcher(text).lookingAt()) {
+      throw new IllegalArgumentException(
+          "USER@HOST:PATH is no location; write ssh://USER@HOST/PATH, or ./ before a local name");
+    }
     // The API's parser decides the form, from a stand-in that any locale can encode.
     // For a URL, that says the same.
     Location form = Location.parse(ascii(text));

@@ -44,6 +44,7 @@ class SiteCommandsTest {
     assertThat(Files.getPosixFilePermissions(lab.home().resolve("sites/cern.site")))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     lab.egrid("ls", "cren:").fails(2, "did you mean 'cern'?");
+    lab.egrid("ls", "me@cern:/data").fails(2, "write ssh://USER@HOST/PATH");
     lab.egrid("site", "remove", "cern").succeeds();
     lab.egrid("site", "remove", "cern").fails(2, "no site is named 'cern'");
   }
