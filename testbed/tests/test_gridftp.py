@@ -142,8 +142,8 @@ def test_sync_checksum_and_rm(peers, far, tmp_path, server):
     (tree / "empty").rename(tree / "renamed")
 
     sync = peers.egrid("sync", "--delete", "--json", "--quiet", tree, f"{server}{far}/tree")
-    checksum = peers.egrid("checksum", f"{server}{far}/tree/large")
     sync.succeed()
+    checksum = peers.egrid("checksum", f"{server}{far}/tree/large")
     checksum.succeed()
 
     assert json.loads(sync.output)["files_copied"] == 1

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Copies from M hosts to N. A limit on the rate leaves each pair time to join. */
 class StripedSitesTest {
   private static final int FILE_BYTES = 8_000_001;
-  private static final long LIMIT_BYTES_PER_SECOND = 16_000_000;
+  private static final long LIMIT_BYTES_PER_SECOND = 4_000_000;
 
   @TempDir Path directory;
   private final Recorder recorder = new Recorder();

@@ -40,6 +40,10 @@ public final class FaultyProxy implements AutoCloseable {
             Socket client = listener.accept();
             Socket server = new Socket(InetAddress.getLoopbackAddress(), toPort);
             sockets.addAll(List.of(client, server));
+            if (listener.isClosed()) {
+              // A blocked accept can still take a connection while the proxy closes.
+              close();
+            }
             int connection = number;
             spawn(() -> pump(connection, client, server));
             spawn(() -> pump(connection, server, client));

@@ -35,6 +35,10 @@ final class StripedFile implements SourceFile {
   private Carrier.@Nullable Job job;
   private @Nullable SourceFile plain;
   private long waitingBytes;
+
+  /** Under a rate limit a round may end after one range, so the next begins where it stopped. */
+  private int nextLeg;
+
   private boolean striping;
   private boolean sharing;
   private boolean sealing;
@@ -139,8 +143,11 @@ final class StripedFile implements SourceFile {
   /** Gives one range to each pair that has room, and returns whether any had. */
   boolean dealRound(long nowNanos) {
     boolean dealt = false;
-    for (Leg leg : legs) {
+    int first = nextLeg;
+    for (int turn = 0; turn < legs.size(); turn++) {
+      Leg leg = legs.get((first + turn) % legs.size());
       if (!waiting.isEmpty() && leg.hasRoom() && stripes.isWithinLimit(nowNanos)) {
+        nextLeg = (first + turn + 1) % legs.size();
         leg.carry(take(stripes.rangeBytes(leg.lane)), nowNanos);
         dealt = true;
       }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One file that a server sends straight to another, which listens (GFD.20, 3.2). */
 final class ThirdParty {
+  /** Busy servers take seconds to authenticate their data connections. */
+  private static final long LOGIN_NANOS = 8_000_000_000L;
+
   private final Server receiver;
   private final Session to;
   private final FileInfo file;
@@ -85,7 +88,8 @@ final class ThirdParty {
   }
 
   private void follow(Session from) throws IOException {
-    long dialByNanos = System.nanoTime() + 2 * BlockReceiver.dialNanos(from.rttNanos + to.rttNanos);
+    long dialByNanos =
+        System.nanoTime() + LOGIN_NANOS + 2 * BlockReceiver.dialNanos(from.rttNanos + to.rttNanos);
     boolean sent = false;
     boolean stored = false;
     while (!sent || !stored) {
