@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
  * loop.
  */
 public final class FedSink {
-  /** A relay, and the connection to it. */
-  record Upstream(Feeding.Relay relay, BlockEndpoint endpoint, AtomicReference<String> grant) {}
+  /** The connection to a relay, and the latest grant for it. */
+  private record Upstream(BlockEndpoint endpoint, AtomicReference<String> grant) {}
 
   private final Loop loop;
   private final Feeds feeds;
@@ -125,7 +125,7 @@ public final class FedSink {
             terms.transferId(),
             () -> "a replication",
             tuning -> {});
-    return new Upstream(relay, new BlockEndpoint(dialling, loop, site, purpose), grant);
+    return new Upstream(new BlockEndpoint(dialling, loop, site, purpose), grant);
   }
 
   void doubt(FilePath path) {
