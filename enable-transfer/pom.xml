@@ -41,6 +41,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The charts of the dashboard and of reports. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <optional>true</optional>
+    </dependency>
     <!-- What enable-core leaves optional and a server needs. -->
     <dependency>
       <groupId>com.nimbusds</groupId>

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from harness.grid import Grid
 from harness.network import LAUNCHER, Network
@@ -56,3 +57,35 @@ def mount(privileges, tmp_path):
     yield mount
     for directory in set(mounted):
         subprocess.run(["umount", "--lazy", directory], check=True)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Headless Chromium, from the PATH."""
+    program = shutil.which("chromium")
+    if not program:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("pages are tested in chromium, which is not on the PATH")
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+        with closing(playwright.chromium.launch(executable_path=program, args=flags)) as browser:
+            yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """A tab whose test fails if a script throws, opens a dialog or breaks the page's policy."""
+    faults = []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    size = {"width": 1280, "height": 800}
+    with closing(browser.new_context(viewport=size, ignore_https_errors=True)) as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("console", note_violation)
+        yield page
+    assert not faults

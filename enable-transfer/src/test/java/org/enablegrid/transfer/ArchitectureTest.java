@@ -45,7 +45,7 @@ class ArchitectureTest {
           List.of(".storage"),
           List.of(".internal.whole"),
           List.of(".model"),
-          List.of(".internal.names", ".internal.zerocopy"));
+          List.of(".internal.names", ".internal.zerocopy", ".internal.page"));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
