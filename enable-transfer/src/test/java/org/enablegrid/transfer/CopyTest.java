@@ -261,6 +261,19 @@ class CopyTest extends SiteTest {
   }
 
   @Test
+  void theSendingServersVerdictReachesTheResult() throws IOException {
+    Trees.write(Way.DOWN.from(site).resolve("f"), 3_000_000);
+    Site named = Site.of("site", "localhost:" + site.port(), site.token());
+
+    try (TransferClient own = TransferClient.builder().site(named).build()) {
+      TransferRequest request = Way.DOWN.copy(site, "f", "").withLimitBytesPerSecond(2_000_000);
+      Tuning tuning = own.start(request).result().join().orThrow().tuning().orElseThrow();
+
+      assertThat(tuning.limit()).isPresent();
+    }
+  }
+
+  @Test
   void requestsThatCannotWorkAreRefusedBeforeAnythingIsWritten() throws IOException {
     Trees.write(site.local.resolve("tree/f"), 10);
 

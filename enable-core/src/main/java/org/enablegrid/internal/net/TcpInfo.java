@@ -29,7 +29,9 @@ public record TcpInfo(
     long pacingBytesPerSecond,
     long busyMicros,
     long receiveWindowLimitedMicros,
-    long sendBufferLimitedMicros) {
+    long sendBufferLimitedMicros,
+    int advertisedMssBytes,
+    long needlessRetransmits) {
   static final int STRUCT_BYTES = 232;
 
   /** The offsets are those of linux/tcp.h, where fields are only ever appended. */
@@ -56,6 +58,8 @@ public record TcpInfo(
         /* pacingBytesPerSecond= */ struct.getLong(104),
         /* busyMicros= */ struct.getLong(168),
         /* receiveWindowLimitedMicros= */ struct.getLong(176),
-        /* sendBufferLimitedMicros= */ struct.getLong(184));
+        /* sendBufferLimitedMicros= */ struct.getLong(184),
+        /* advertisedMssBytes= */ struct.getInt(84),
+        /* needlessRetransmits= */ Integer.toUnsignedLong(struct.getInt(216)));
   }
 }

@@ -12,6 +12,11 @@ final class Choices {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
+  /** For verdicts and findings, as in {@code receive-window}. */
+  static String hyphenated(Enum<?> constant) {
+    return name(constant).replace('_', '-');
+  }
+
   /** Ignores case and hyphens, so {@code SHA-256} is {@code sha256}. */
   static <E extends Enum<E>> E parse(String text, E[] constants) {
     List<String> names = new ArrayList<>();

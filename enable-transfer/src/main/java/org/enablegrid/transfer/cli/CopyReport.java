@@ -89,6 +89,9 @@ record CopyReport(
       Tuning tuning = result.tuning().get();
       json.put("streams", tuning.streams()).put("buffer_bytes", tuning.bufferBytes());
       tuning.congestionControl().ifPresent(name -> json.put("congestion_control", name));
+      if (tuning.limit().isPresent()) {
+        json.put("limit", Choices.hyphenated(tuning.limit().get()));
+      }
       json.put("reason", tuning.reason());
     }
     json.array("bypassed");

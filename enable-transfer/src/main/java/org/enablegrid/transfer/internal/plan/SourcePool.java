@@ -33,7 +33,11 @@ import org.enablegrid.transfer.model.Tuning;
 /** Puts a {@link PooledSource} together, from a site's hosts or from the replicas of a request. */
 final class SourcePool {
   private record Summed(
-      int streams, int bufferBytes, Optional<String> congestionControl, String reason)
+      int streams,
+      int bufferBytes,
+      Optional<String> congestionControl,
+      Optional<Tuning.Limit> limit,
+      String reason)
       implements Tuning {}
 
   private final Endpoints endpoints;
@@ -189,6 +193,7 @@ final class SourcePool {
                 tunings.values().stream().mapToInt(Tuning::streams).sum(),
                 latest.bufferBytes(),
                 latest.congestionControl(),
+                latest.limit(),
                 "from " + tunings.size() + " hosts; at " + host + ", " + latest.reason()));
   }
 }

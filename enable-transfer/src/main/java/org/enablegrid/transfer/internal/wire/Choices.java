@@ -5,6 +5,7 @@ import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
+import org.enablegrid.transfer.model.Tuning;
 
 /** The wire's numbers for enum constants are their places here. Lists only ever grow at the end. */
 final class Choices {
@@ -30,6 +31,16 @@ final class Choices {
 
   static final List<Terms.Flow> FLOWS =
       List.of(Terms.Flow.NONE, Terms.Flow.TO_DIALLER, Terms.Flow.FROM_DIALLER);
+
+  static final List<Tuning.Limit> LIMITS =
+      List.of(
+          Tuning.Limit.RECEIVE_WINDOW,
+          Tuning.Limit.SEND_BUFFER,
+          Tuning.Limit.LOSS,
+          Tuning.Limit.LINK,
+          Tuning.Limit.CPU,
+          Tuning.Limit.DISK,
+          Tuning.Limit.RATE_LIMIT);
 
   private Choices() {}
 }

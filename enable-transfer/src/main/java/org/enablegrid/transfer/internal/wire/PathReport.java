@@ -18,7 +18,8 @@ public record PathReport(
     String reason,
     int rttMicros,
     long bottleneckBytesPerSecond,
-    int lossPerMillion)
+    int lossPerMillion,
+    Optional<Tuning.Limit> limit)
     implements Tuning {
   @Override
   public Optional<String> congestionControl() {
@@ -26,15 +27,28 @@ public record PathReport(
   }
 
   byte[] toFrame() {
-    return new FrameWriter(FrameType.TUNED)
-        .number(streams)
-        .number(bufferBytes)
-        .text(congestion)
-        .text(reason)
-        .number(rttMicros)
-        .number(bottleneckBytesPerSecond)
-        .number(lossPerMillion)
-        .toFrame();
+    FrameWriter frame =
+        new FrameWriter(FrameType.TUNED)
+            .number(streams)
+            .number(bufferBytes)
+            .text(congestion)
+            .text(reason)
+            .number(rttMicros)
+            .number(bottleneckBytesPerSecond)
+            .number(lossPerMillion);
+    return writeLimit(frame, limit).toFrame();
+  }
+
+  static FrameWriter writeLimit(FrameWriter frame, Optional<Tuning.Limit> limit) {
+    return frame.number(limit.isEmpty() ? 0 : Choices.LIMITS.indexOf(limit.get()) + 1);
+  }
+
+  /** A limit that a later release has added counts as unknown. */
+  static Optional<Tuning.Limit> readLimit(FrameReader frame) {
+    int number = frame.smallNumber();
+    return number == 0 || number > Choices.LIMITS.size()
+        ? Optional.empty()
+        : Optional.of(Choices.LIMITS.get(number - 1));
   }
 
   static PathReport read(FrameReader frame) {
@@ -45,6 +59,7 @@ public record PathReport(
         frame.text(),
         frame.smallNumber(),
         frame.number(),
-        frame.number(1_000_000));
+        frame.number(1_000_000),
+        readLimit(frame));
   }
 }

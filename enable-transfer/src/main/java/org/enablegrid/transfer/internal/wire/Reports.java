@@ -49,6 +49,7 @@ public final class Reports {
               .number(tuning.bufferBytes())
               .text(tuning.congestionControl().orElse(""))
               .text(tuning.reason());
+      PathReport.writeLimit(frame, tuning.limit());
     } else if (report instanceof Report.Retrying retrying) {
       frame = frame(RETRYING, handle).failure(retrying.cause()).number(retrying.delay().toMillis());
     } else if (report instanceof Report.Bypassed bypassed) {
@@ -77,7 +78,8 @@ public final class Reports {
                       frame.text(),
                       0,
                       0,
-                      0));
+                      0,
+                      PathReport.readLimit(frame)));
           case RETRYING -> new Report.Retrying(frame.failure(), Duration.ofMillis(frame.number()));
           case FINISHED -> new Report.Finished(OrderFields.failure(frame));
           case BYPASSED -> new Report.Bypassed(OrderFields.location(frame), frame.text());

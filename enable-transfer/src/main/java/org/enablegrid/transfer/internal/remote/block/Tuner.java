@@ -186,7 +186,8 @@ public final class Tuner {
             applied.reason(),
             sample.minRttMicros() > 0 ? sample.minRttMicros() : firstRttMicros,
             controller.bottleneckBytesPerSecond(),
-            (int) (1e6 * sample.retransmittedBytes() / Math.max(1, sample.sentBytes())));
+            (int) (1e6 * sample.retransmittedBytes() / Math.max(1, sample.sentBytes())),
+            Verdict.of(applied.limit(), session));
     session.report(report);
     events.tuned(report);
   }
