@@ -122,7 +122,8 @@ public final class TransferClient implements AutoCloseable {
    * not delay a cancellation, and may so outlast the transfer.
    *
    * @param options sets any of encryption, streams, buffer, rate limit, deadline, time to retry,
-   *     file mode (by default 0644) and what happens if the file exists; the rest has no effect
+   *     trace, file mode (by default 0644) and what happens if the file exists; the rest has no
+   *     effect
    * @throws IllegalArgumentException if the destination is written as a directory
    */
   public synchronized Transfer upload(
@@ -149,8 +150,8 @@ public final class TransferClient implements AutoCloseable {
    * <p>The stream is written on a thread of the transfer's own, flushed, and left open. A write
    * that blocks does not delay a cancellation, and may so outlast the transfer.
    *
-   * @param options sets any of encryption, streams, buffer, rate limit, deadline and time to retry;
-   *     the rest has no effect
+   * @param options sets any of encryption, streams, buffer, rate limit, deadline, time to retry and
+   *     trace; the rest has no effect
    */
   public synchronized Transfer download(
       Location source,
@@ -168,10 +169,20 @@ public final class TransferClient implements AutoCloseable {
    * or the client is closed. Blocks until one of the site's hosts has answered, or all have failed.
    */
   public RemoteFile open(Location location) throws TransferException {
+    return open(location, UnaryOperator.identity());
+  }
+
+  /**
+   * As the other {@code open}.
+   *
+   * @param options sets any of encryption, streams, buffer, time to retry and trace
+   */
+  public RemoteFile open(Location location, UnaryOperator<TransferRequest> options)
+      throws TransferException {
     FileOpening opening;
     synchronized (this) {
       checkOpen();
-      opening = new FileOpening(workshop, location);
+      opening = new FileOpening(workshop, location, options);
       track(opening.released(), opening::cancel);
     }
     return opening.await();

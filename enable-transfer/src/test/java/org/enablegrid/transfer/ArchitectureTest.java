@@ -42,8 +42,9 @@ class ArchitectureTest {
               ".internal.journal",
               ".internal.stripe"),
           List.of(".internal.endpoint"),
+          List.of(".internal.trace"),
           List.of(".storage"),
-          List.of(".internal.whole"),
+          List.of(".internal.whole", ".internal.load"),
           List.of(".model"),
           List.of(".internal.names", ".internal.zerocopy", ".internal.page"));
 

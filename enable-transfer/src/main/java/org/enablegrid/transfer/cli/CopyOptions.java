@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.enablegrid.transfer.model.IfExists;
@@ -35,6 +36,8 @@ final class CopyOptions {
           .or("-c");
   private static final Option VIA_CLIENT =
       Option.flag("--via-client", "Between two sites, send the data through this host.");
+  static final Option TRACE =
+      Option.value("--trace", "FILE", "Record what each host does, for egrid trace and report.");
   static final Option DRY_RUN =
       Option.flag("--dry-run", "Change nothing, and print what would change.").or("-n");
   static final Option REMOVE_SOURCE =
@@ -49,8 +52,20 @@ final class CopyOptions {
     all.addAll(SelectionOptions.ALL);
     all.addAll(
         List.of(IF_EXISTS, CHMOD, LIMIT_RATE, RETRY_FOR, VIA_CLIENT, NO_ENCRYPT, STREAMS, BUFFER));
+    all.add(TRACE);
     all.add(TransferRun.QUIET);
     return all;
+  }
+
+  /** The trace grows meanwhile, so a tree that holds it is taken without it. */
+  static TransferRequest traced(TransferRequest request, Arguments arguments, Context context) {
+    if (!arguments.has(TRACE)) {
+      return request;
+    }
+    Path file = arguments.get(TRACE, context.environment()::path).orElseThrow();
+    List<String> excludes = new ArrayList<>(request.selection().excludes());
+    excludes.addAll(Receipt.patternsOf(file, request));
+    return request.withTrace(file).withSelection(request.selection().withExcludes(excludes));
   }
 
   static TransferRequest apply(TransferRequest plain, Arguments arguments) {

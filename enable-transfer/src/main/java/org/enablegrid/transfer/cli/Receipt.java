@@ -63,7 +63,12 @@ final class Receipt implements Consumer<FileResult> {
 
   /** Patterns that keep a request from copying or deleting its own receipt as that grows. */
   static List<String> patternsOfPart(Path named, TransferRequest request) {
-    Path part = partOf(named).toAbsolutePath().normalize();
+    return patternsOf(partOf(named), request);
+  }
+
+  /** Those that match a local file, in each of the request's trees that holds it. */
+  static List<String> patternsOf(Path file, TransferRequest request) {
+    Path part = file.toAbsolutePath().normalize();
     List<Location> trees = new ArrayList<>(request.sources());
     if (request.operation() != TransferRequest.Operation.COPY) {
       trees.add(request.destination());

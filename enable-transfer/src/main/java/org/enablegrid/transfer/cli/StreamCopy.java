@@ -26,6 +26,7 @@ final class StreamCopy implements TransferListener {
       Set.of(
           "--recursive",
           "--limit-rate",
+          "--trace",
           "--retry-for",
           "--no-encrypt",
           "--streams",
@@ -74,7 +75,8 @@ final class StreamCopy implements TransferListener {
 
   private Transfer start(Arguments arguments, Connection connection) {
     List<Location> ends = connection.locations();
-    TransferRequest asked = CopyCommand.request(arguments, ends);
+    TransferRequest asked =
+        CopyOptions.traced(CopyCommand.request(arguments, ends), arguments, context);
     try {
       if (!upload) {
         return connection.client().download(ends.get(0), console.dataOutput(), any -> asked, this);

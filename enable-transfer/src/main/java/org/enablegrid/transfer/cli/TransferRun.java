@@ -32,6 +32,7 @@ final class TransferRun {
         throw UsageException.of(e);
       }
       request = SelectionOptions.apply(request, arguments, context);
+      request = CopyOptions.traced(request, arguments, context);
       boolean quiet = arguments.has(QUIET);
       Findings findings = new Findings(request, console);
       Receipt receipt = SelectionOptions.receipt(request, arguments, context);

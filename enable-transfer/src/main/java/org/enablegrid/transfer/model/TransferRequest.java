@@ -2,6 +2,7 @@ package org.enablegrid.transfer.model;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -53,6 +54,7 @@ public final class TransferRequest {
   private Optional<Duration> deadline = Optional.empty();
   private Optional<Duration> retryFor = Optional.empty();
 
+  private Optional<Path> trace = Optional.empty();
   private Selection selection = Selection.ALL;
   private Deletion deletion = Deletion.NONE;
   private boolean byChecksum;
@@ -275,6 +277,21 @@ public final class TransferRequest {
     return copy;
   }
 
+  /**
+   * Records in this file what each host does, for {@code diagnosis.Trace} to read. Starting the
+   * transfer creates it, in place of an earlier trace, or throws {@link IllegalArgumentException}.
+   * If a later write fails, the transfer goes on, and that is its result's {@code error}.
+   */
+  public TransferRequest withTrace(Path file) {
+    TransferRequest copy = duplicate();
+    copy.trace = Optional.of(file);
+    return copy;
+  }
+
+  public Optional<Path> trace() {
+    return trace;
+  }
+
   public List<Location> sources() {
     return sources;
   }
@@ -425,6 +442,7 @@ public final class TransferRequest {
     copy.directoryMode = directoryMode;
     copy.deadline = deadline;
     copy.retryFor = retryFor;
+    copy.trace = trace;
     return copy;
   }
 

@@ -4,18 +4,27 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.util.ReferenceCounted;
 import java.nio.ByteBuffer;
+import org.enablegrid.transfer.internal.trace.Kind;
+import org.enablegrid.transfer.internal.trace.LifeLine;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bytes of a file with their place and CRC32C, already charged to a budget. A block has one owner,
  * who passes it on or releases it.
  *
  * @param data the bytes; or, only for a sink that has asked for it, the region of their file
+ * @param lifeLine null unless it is traced
  */
-public record Block(Range range, int crc, ReferenceCounted data, MemoryBudget budget) {
+public record Block(
+    Range range, int crc, ReferenceCounted data, MemoryBudget budget, @Nullable LifeLine lifeLine) {
   public static final int MAX_BYTES = 1 << 20;
 
   /** Left free before a block's bytes, so that a header can join them without a copy. */
   public static final int HEADROOM_BYTES = 64;
+
+  public Block(Range range, int crc, ReferenceCounted data, MemoryBudget budget) {
+    this(range, crc, data, budget, null);
+  }
 
   /** An empty buffer for a block of this length, with headroom. */
   public static ByteBuf allocate(ByteBufAllocator allocator, int length) {
@@ -34,6 +43,18 @@ public record Block(Range range, int crc, ReferenceCounted data, MemoryBudget bu
     return range.length() >= Zeros.PAGE_BYTES
         && data instanceof ByteBuf
         && Zeros.fill(bytes(range));
+  }
+
+  /** The same block, in place of this one. */
+  public Block followedBy(LifeLine line) {
+    return new Block(range, crc, data, budget, line);
+  }
+
+  /** Its destination has it. */
+  public void markWritten() {
+    if (lifeLine != null) {
+      lifeLine.passed(Kind.WRITTEN);
+    }
   }
 
   public void release() {

@@ -8,7 +8,9 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.function.Consumer;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.model.TransferException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,12 +24,23 @@ public final class Loop implements Executor {
   private final ScheduledExecutorService thread;
   private volatile Consumer<TransferException> onCrash = failure -> {};
 
+  private volatile @Nullable Tracer tracer;
+
   public Loop(ScheduledExecutorService thread) {
     this.thread = thread;
   }
 
   public void onCrash(Consumer<TransferException> handler) {
     onCrash = handler;
+  }
+
+  /** Null unless what happens on this loop is traced. */
+  public @Nullable Tracer tracer() {
+    return tracer;
+  }
+
+  public void traceWith(@Nullable Tracer next) {
+    tracer = next;
   }
 
   @Override

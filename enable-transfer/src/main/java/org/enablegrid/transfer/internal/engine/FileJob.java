@@ -9,6 +9,7 @@ import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
@@ -99,7 +100,13 @@ final class FileJob extends Job implements SourceFile.Events {
     SourceFile file = route.source().read(info.withPath(route.sourcePath()), this);
     sourceFile = file;
     file.feeds(copy, route.targetPath());
-    new Range(0, info.sizeBytes()).without(held).forEach(file::read);
+    Tracer tracer = coordinator.loop().tracer();
+    for (Range range : new Range(0, info.sizeBytes()).without(held)) {
+      if (tracer != null) {
+        tracer.request(route.sourcePath(), range.offset(), range.length());
+      }
+      file.read(range);
+    }
     for (Range range : held) {
       copy.recordedCrc(range)
           .ifPresentOrElse(crc -> file.digest(range, crc), () -> file.digest(range));

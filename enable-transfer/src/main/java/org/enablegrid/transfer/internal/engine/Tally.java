@@ -193,6 +193,11 @@ public final class Tally {
         Collections.unmodifiableMap(new LinkedHashMap<>(bypassed)));
   }
 
+  public static TransferResult withError(TransferResult result, TransferException error) {
+    return new Result(
+        result.totals(), result.failures(), Optional.of(error), result.tuning(), result.bypassed());
+  }
+
   private static void tell(Runnable call) {
     try {
       call.run();

@@ -164,6 +164,9 @@ final class LocalFile extends LocalEntry {
         block.release();
       }
     }
+    if (!declined) {
+      block.markWritten();
+    }
     return declined
         ? write(List.of(block), OptionalInt.of(crc))
         : new Written(info.sizeBytes(), false, true);
@@ -177,6 +180,7 @@ final class LocalFile extends LocalEntry {
         Block block = unwritten.next();
         try {
           bytes += writer.write(block);
+          block.markWritten();
         } finally {
           block.release();
         }

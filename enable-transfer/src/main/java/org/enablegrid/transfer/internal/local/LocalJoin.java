@@ -50,6 +50,7 @@ final class LocalJoin implements SinkFile {
         () -> {
           try {
             writer.write(batch);
+            batch.forEach(Block::markWritten);
           } finally {
             batch.forEach(Block::release);
           }

@@ -8,6 +8,9 @@ import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.trace.Kind;
+import org.enablegrid.transfer.internal.trace.LifeLine;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
@@ -78,10 +81,16 @@ final class LocalSourceFile implements SourceFile {
   void startRead(Range range, ReadPace pace) {
     MemoryBudget memory = pace.memory();
     memory.take(range.length());
+    Tracer tracer = disk.loop().tracer();
+    LifeLine line = tracer == null ? null : tracer.ask(info.path(), range.offset(), range.length());
     start(
         () -> {
           Block block = pace.regions() ? reader.region(range, memory) : reader.read(range, memory);
-          return () -> deliver(block);
+          if (line == null) {
+            return () -> deliver(block);
+          }
+          line.passed(Kind.READ);
+          return () -> deliver(block.followedBy(line));
         },
         () -> memory.give(range.length()));
   }

@@ -21,8 +21,11 @@ import org.enablegrid.transfer.internal.wire.Terms;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferListener;
 import org.enablegrid.transfer.model.TransferRequest;
+import org.enablegrid.transfer.model.TransferResult;
 import org.enablegrid.transfer.model.Tuning;
+import org.jspecify.annotations.Nullable;
 
 /** The endpoints by which a caller reads or writes one file itself. */
 final class FileAccess {
@@ -34,6 +37,7 @@ final class FileAccess {
   private final TransferRequest options;
   private final Endpoints endpoints;
   private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private final @Nullable Tracing tracing;
   private CompletableFuture<?> opening = CompletableFuture.completedFuture(null);
   private boolean closed;
 
@@ -47,6 +51,12 @@ final class FileAccess {
     this.options = options;
     this.loop = new Loop(workshop.network().loops().next());
     this.endpoints = new Endpoints(workshop, loop);
+    this.tracing =
+        options.trace().isEmpty() ? null : Tracing.begin(options.trace().get(), options, loop);
+  }
+
+  TransferListener traced(TransferListener listener) {
+    return tracing == null ? listener : TracedListener.around(listener, loop);
   }
 
   /** On the loop. */
@@ -112,16 +122,36 @@ final class FileAccess {
     return released;
   }
 
-  /** On the loop, once every handle is closed. */
-  void close() {
+  /**
+   * On the loop, once every handle is closed.
+   *
+   * @param result null for a file that was only open
+   * @param last is given the result after all is let go, as a trace may add its failure
+   */
+  void close(@Nullable TransferResult result, Consumer<TransferResult> last) {
     if (!closed) {
       closed = true;
       opening.whenCompleteAsync(
           (local, failure) ->
               endpoints
                   .close()
-                  .whenCompleteAsync((done, never) -> released.complete(null), workshop.pool()),
+                  .whenCompleteAsync((done, never) -> release(result, last), workshop.pool()),
           loop);
+    }
+  }
+
+  private void release(@Nullable TransferResult result, Consumer<TransferResult> last) {
+
+    if (tracing == null) {
+      released.complete(null);
+      Optional.ofNullable(result).ifPresent(last);
+    } else if (result == null) {
+      tracing.end().thenRun(() -> released.complete(null));
+    } else {
+      tracing
+          .end(result)
+          .whenComplete((outcome, never) -> released.complete(null))
+          .thenAccept(last);
     }
   }
 }

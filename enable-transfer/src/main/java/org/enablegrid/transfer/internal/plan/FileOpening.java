@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.plan;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.stream.Fetcher;
 import org.enablegrid.transfer.internal.stream.OpenFile;
@@ -23,11 +24,11 @@ public final class FileOpening {
    *
    * @throws IllegalArgumentException if the location names an unknown site
    */
-  public FileOpening(Workshop workshop, Location location) {
-    TransferRequest defaults = TransferRequest.copy(location, location);
+  public FileOpening(Workshop workshop, Location location, UnaryOperator<TransferRequest> options) {
+    TransferRequest request = options.apply(TransferRequest.copy(location, location));
     this.location = location;
-    this.access = new FileAccess(workshop, location, defaults);
-    this.fetcher = new Fetcher(access.loop, location, defaults, (cause, delay) -> {});
+    this.access = new FileAccess(workshop, location, request);
+    this.fetcher = new Fetcher(access.loop, location, request, (cause, delay) -> {});
     access.loop.onCrash(this::stop);
     access.loop.execute(() -> access.connect(fetcher, tuning -> {}, (host, reason) -> {}));
   }
@@ -61,6 +62,6 @@ public final class FileOpening {
 
   private void stop(IOException why) {
     fetcher.stop(why);
-    access.close();
+    access.close(null, none -> {});
   }
 }

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.engine.Tally;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.model.Progress;
 import org.enablegrid.transfer.model.ReplicationPlan;
 import org.enablegrid.transfer.model.Transfer;
@@ -28,6 +29,7 @@ public final class RunningTransfer implements Transfer {
   private final CompletableFuture<TransferResult> result = new CompletableFuture<>();
   private final CompletableFuture<Void> released = new CompletableFuture<>();
 
+  private @Nullable Tracing tracing;
   private boolean begun;
   private boolean ended;
 
@@ -53,14 +55,18 @@ public final class RunningTransfer implements Transfer {
     Work.check(workshop, request);
     this.workshop = workshop;
     this.request = request;
-    this.tally = new Tally(listener);
     this.loop = new Loop(workshop.network().loops().next());
+    this.tally =
+        new Tally(request.trace().isEmpty() ? listener : TracedListener.around(listener, loop));
     this.endpoints = new Endpoints(workshop, loop);
     this.work = maker.make(endpoints, request, tally);
   }
 
   /** Completes when the transfer has let go of everything, even if its result was cancelled. */
   public CompletableFuture<Void> start() {
+    if (request.trace().isPresent()) {
+      tracing = Tracing.begin(request.trace().get(), request, loop);
+    }
     loop.onCrash(this::crashed);
     loop.execute(this::begin);
     result.whenComplete(
@@ -87,6 +93,11 @@ public final class RunningTransfer implements Transfer {
     loop.execute(() -> tally.hold(held));
   }
 
+  /** In a server: sends its events to the client that follows it, or nowhere. Thread-safe. */
+  public void traceWith(@Nullable Tracer tracer) {
+    loop.traceWith(tracer);
+  }
+
   private void scheduleTick() {
     loop.after(PROGRESS_EVERY_NANOS, this::tick);
   }
@@ -97,6 +108,7 @@ public final class RunningTransfer implements Transfer {
     }
     work.tick();
     tally.publish();
+
     scheduleTick();
     Duration deadline = request.deadline().orElse(null);
     if (deadline != null && tally.published().elapsed().compareTo(deadline) >= 0) {
@@ -145,9 +157,17 @@ public final class RunningTransfer implements Transfer {
         .close()
         .whenCompleteAsync(
             (closed, failure) -> {
-              released.complete(null);
-              result.complete(outcome);
+              if (tracing == null) {
+                release(outcome);
+              } else {
+                tracing.end(outcome).thenAccept(this::release);
+              }
             },
             workshop.pool());
+  }
+
+  private void release(TransferResult outcome) {
+    released.complete(null);
+    result.complete(outcome);
   }
 }

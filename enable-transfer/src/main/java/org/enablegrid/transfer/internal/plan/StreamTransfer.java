@@ -62,7 +62,7 @@ public final class StreamTransfer implements Transfer {
     }
     TransferRequest request = options.apply(TransferRequest.copy(stream(), destination));
     FileAccess access = new FileAccess(workshop, destination, request);
-    StreamTally tally = new StreamTally(listener);
+    StreamTally tally = new StreamTally(access.traced(listener));
     Upload upload =
         new Upload(access.loop, workshop.network().allocator(), in, request, tally::retrying);
     return new StreamTransfer(
@@ -82,7 +82,7 @@ public final class StreamTransfer implements Transfer {
       TransferListener listener) {
     TransferRequest request = options.apply(TransferRequest.copy(source, stream()));
     FileAccess access = new FileAccess(workshop, source, request);
-    StreamTally tally = new StreamTally(listener);
+    StreamTally tally = new StreamTally(access.traced(listener));
     Fetcher fetcher = new Fetcher(access.loop, source, request, tally::retrying);
     return new StreamTransfer(
         request,
@@ -168,7 +168,6 @@ public final class StreamTransfer implements Transfer {
     pump.stop(error != null ? error : cancelled());
     tally.publish(pump);
     TransferResult outcome = tally.result(Optional.ofNullable(error));
-    access.released().thenRun(() -> result.complete(outcome));
-    access.close();
+    access.close(outcome, result::complete);
   }
 }

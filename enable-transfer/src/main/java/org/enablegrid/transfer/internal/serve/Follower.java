@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.serve;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.plan.RunningTransfer;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.internal.wire.Report;
 import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Follower {
   private final Caller caller;
   private final Consumer<Report> reports;
+  private final @Nullable Tracer tracer;
   private @Nullable RunningTransfer transfer;
   private boolean cancelled;
   private boolean holding;
@@ -21,8 +23,10 @@ final class Follower {
 
   /**
    * @param reports must not block
+   * @param tracer null unless the client traces
    */
-  Follower(Caller caller, Consumer<Report> reports) {
+  Follower(Caller caller, Consumer<Report> reports, @Nullable Tracer tracer) {
+    this.tracer = tracer;
     this.caller = caller;
     this.reports = reports;
   }
@@ -33,6 +37,7 @@ final class Follower {
 
   synchronized void follow(RunningTransfer started) {
     transfer = started;
+    started.traceWith(tracer);
     started.hold(holding);
     if (cancelled) {
       started.cancel();
@@ -63,6 +68,9 @@ final class Follower {
 
   synchronized void leave() {
     hold(false);
+    if (transfer != null) {
+      transfer.traceWith(null);
+    }
     left = true;
     transfer = null;
   }

@@ -123,7 +123,8 @@ final class OrderService implements Orders {
   public void order(int handle) {
     byte[] bytes = parts.toByteArray();
     parts.reset();
-    Follower follower = new Follower(caller, report -> loop.execute(() -> report(handle, report)));
+    Follower follower =
+        new Follower(caller, report -> loop.execute(() -> report(handle, report)), loop.tracer());
     followers.put(handle, follower);
     prepare(
         handle,

@@ -152,6 +152,11 @@ final class ServedSession implements Session.Events, Tuner.Events {
   }
 
   @Override
+  public boolean mayBeTraced() {
+    return true;
+  }
+
+  @Override
   public void streamOpened(DataStream stream) {
     if (tuner != null) {
       tuner.streamOpened(stream);

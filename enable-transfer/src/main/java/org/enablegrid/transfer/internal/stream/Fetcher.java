@@ -20,6 +20,7 @@ import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
@@ -142,6 +143,11 @@ public final class Fetcher {
     if (batches.isEmpty()) {
       progressed();
     }
+    Tracer tracer = loop.tracer();
+    if (tracer != null) {
+      FilePath path = opened.join().path();
+      ranges.forEach(wanted -> tracer.request(path, wanted.range.offset(), wanted.range.length()));
+    }
     // The latest urgent batch goes first, so one that was cut up would come backwards.
     int step = urgent ? ranges.size() : RANGES_PER_BATCH;
     for (int from = 0; from < ranges.size(); from += step) {
@@ -236,6 +242,7 @@ public final class Fetcher {
       progressed();
       try {
         ranges.forEach(wanted -> wanted.fill(block));
+        block.markWritten();
       } finally {
         block.release();
       }

@@ -31,6 +31,8 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
   interface Events {
     void opened(Channel channel);
 
+    default void blockBegan(BlockHeader header) {}
+
     void arrived(List<Arrival> arrivals);
 
     void paused();
@@ -121,6 +123,7 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
     BlockHeader next = BlockHeader.decode(headerBytes);
     int length = (int) next.range().length();
     headerBytes.clear();
+    events.blockBegan(next);
     if (next.zeros()) {
       memory.take(length);
       arrivals.add(new Arrival(next, Zeros.block(next.range(), memory)));

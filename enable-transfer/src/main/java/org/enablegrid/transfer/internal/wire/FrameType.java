@@ -17,6 +17,11 @@ final class FrameType {
   static final int WANT_STREAMS = 11;
   static final int TUNED = 12;
 
+  static final int TRACE = 16;
+  static final int EVENTS = 17;
+  static final int CLOCK = 18;
+  static final int FOLLOW = 19;
+
   static final int FIRST_APPLICATION = 32;
 
   private FrameType() {}

@@ -98,6 +98,10 @@ final class FrameWriter {
         .number(kernel.cores());
   }
 
+  int sizeBytes() {
+    return size;
+  }
+
   byte[] toFrame() {
     byte[] frame = Arrays.copyOf(bytes, size);
     ByteBuffer.wrap(frame).putInt(size - Integer.BYTES);

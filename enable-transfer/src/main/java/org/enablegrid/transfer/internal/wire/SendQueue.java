@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.jspecify.annotations.Nullable;
 
 /** The one queue from which a session's streams pull blocks, each as fast as it can send them. */
 public final class SendQueue {
@@ -22,6 +23,7 @@ public final class SendQueue {
   private final Set<DataStream> ready = new LinkedHashSet<>();
   private volatile int blockBytes = FIRST_BLOCK_BYTES;
   private volatile int streamCount;
+  private @Nullable SessionTrace trace;
   private boolean dispatching;
   private boolean closed;
   private long sentBytes;
@@ -60,6 +62,10 @@ public final class SendQueue {
 
   boolean isStarved() {
     return starved && blocks.isEmpty();
+  }
+
+  void traceWith(SessionTrace next) {
+    trace = next;
   }
 
   void setStreamCount(int count) {
@@ -101,7 +107,11 @@ public final class SendQueue {
       DataStream stream = ready.iterator().next();
       ready.remove(stream);
       if (stream.takesBlocks()) {
-        stream.write(nextBatch(), loop, () -> offer(stream));
+        List<DataStream.Outgoing> batch = nextBatch();
+        if (trace != null) {
+          trace.sent(stream.id(), batch);
+        }
+        stream.write(batch, loop, () -> offer(stream));
         if (wantsMore(stream)) {
           ready.add(stream);
         }

@@ -10,8 +10,10 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One control connection and any number of data streams between two hosts, the same at both ends.
@@ -50,6 +52,11 @@ public final class Session {
     /** The peer has ended the session, or broken the protocol. */
     void ended(Optional<TransferException> failure);
 
+    /** Whether the peer may ask for this end's events. Only a dialler may. */
+    default boolean mayBeTraced() {
+      return false;
+    }
+
     default void welcomed(KernelLimits peer) {}
 
     default void streamsWanted(int streams) {}
@@ -66,6 +73,7 @@ public final class Session {
   private Status peerStatus = new Status(0, false, TransferRequest.MAX_STREAMS, List.of());
   private byte[] lastStatus = new byte[0];
   private long statusSentAtNanos;
+  private @Nullable SessionTrace trace;
   private boolean onDemand;
   private boolean closed;
 
@@ -133,6 +141,29 @@ public final class Session {
 
   public void report(PathReport report) {
     send(report.toFrame());
+    if (trace != null) {
+      trace.sending.tuned(report);
+    }
+  }
+
+  /** The cap on all streams together, for a trace to show; 0 for none. */
+  public void notePacing(long bytesPerSecond) {
+    if (trace != null) {
+      trace.sending.paced(bytesPerSecond);
+    }
+  }
+
+  /** At the dialler: has both ends join a trace, unless they have. */
+  public void trace(Tracer tracer, String peerName) {
+    if (trace == null || !trace.tracer.equals(tracer)) {
+      traceWith(SessionTrace.ask(loop, control, tracer, peerName));
+    }
+  }
+
+  private void traceWith(SessionTrace next) {
+    trace = next;
+    queue.traceWith(next);
+    streams.traceWith(next);
   }
 
   /** Blocks flow only as a reader asks for them, so pauses say nothing of the path or the disk. */
@@ -188,12 +219,18 @@ public final class Session {
     }
     streams.endDrained();
     events.tick(nowNanos);
+    if (trace != null) {
+      trace.tick(streams.all(), queue.sentBytes() > 0);
+    }
   }
 
   /** Ends the session, telling the peer why if that is a failure. Completes on any thread. */
   public CompletableFuture<Void> close(Optional<TransferException> failure) {
     closed = true;
     queue.close();
+    if (trace != null) {
+      trace.close();
+    }
     FrameWriter last =
         failure
             .map(why -> new FrameWriter(FrameType.REFUSED).failure(why))
@@ -220,6 +257,16 @@ public final class Session {
         case FrameType.WANT_STREAMS ->
             events.streamsWanted(frame.number(TransferRequest.MAX_STREAMS));
         case FrameType.TUNED -> events.tuned(PathReport.read(frame));
+        case FrameType.TRACE -> {
+          if (trace == null && events.mayBeTraced()) {
+            traceWith(SessionTrace.join(loop, control, frame));
+          }
+        }
+        case FrameType.EVENTS, FrameType.CLOCK, FrameType.FOLLOW -> {
+          if (trace != null) {
+            trace.frame(frame);
+          }
+        }
         default -> {
           if (frame.type() >= FrameType.FIRST_APPLICATION) {
             events.frame(frame);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class Streams {
   private final Session.Events events;
   private final Map<Integer, DataStream> byId = new LinkedHashMap<>();
   private volatile boolean paused;
+  private volatile @Nullable SessionTrace trace;
   private long receivedBytes;
   private int stallDoublings;
   private boolean closed;
@@ -56,6 +58,14 @@ final class Streams {
   /** A handler that makes its connection a stream. Safe from any thread. */
   ChannelHandler newConnection(int id) {
     return new Connection(id).decoder;
+  }
+
+  void traceWith(SessionTrace next) {
+    trace = next;
+  }
+
+  Collection<DataStream> all() {
+    return byId.values();
   }
 
   List<DataStream> working() {
@@ -192,7 +202,8 @@ final class Streams {
                 .toFrame());
       } else {
         receivedBytes += header.dataBytes();
-        events.block(header.handle(), block);
+        SessionTrace traced = trace;
+        events.block(header.handle(), traced == null ? block : traced.verified(header, block));
       }
     }
   }
@@ -226,6 +237,14 @@ final class Streams {
     public void arrived(List<BlockDecoder.Arrival> arrivals) {
       DataStream from = requireNonNull(stream);
       loop.execute(() -> Streams.this.arrived(from, arrivals));
+    }
+
+    @Override
+    public void blockBegan(BlockHeader header) {
+      SessionTrace traced = trace;
+      if (traced != null) {
+        traced.began(header);
+      }
     }
 
     @Override

@@ -14,6 +14,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.enablegrid.transfer.internal.wire.FrameReader;
 import org.enablegrid.transfer.internal.wire.PathReport;
@@ -56,8 +57,18 @@ final class ClientSession implements Session.Events, Tuner.Events {
     this.dialler = new Dialler(dialling, loop, session, site, host, purpose, this::fail);
     this.requests = new RequestWriter(session::send);
     dialling.shares.join(host);
+    joinTrace();
     dialler.start();
     session.start();
+  }
+
+  /** An ordered transfer can gain a trace under way, from a client that comes to follow it. */
+  private void joinTrace() {
+    Tracer tracer = loop.tracer();
+    if (tracer != null) {
+      boolean ambiguous = site.hosts().size() > 1 || site.name().equals(tracer.host());
+      session.trace(tracer, ambiguous ? site.name() + "/" + host : site.name());
+    }
   }
 
   Requests requests() {
@@ -158,6 +169,7 @@ final class ClientSession implements Session.Events, Tuner.Events {
 
   @Override
   public void tick(long nowNanos) {
+    joinTrace();
     path.tick(session, nowNanos);
     if (tuner != null) {
       tuner.tick(nowNanos);

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.internal.net.TcpInfo;
+import org.enablegrid.transfer.internal.load.HostLoad;
 import org.enablegrid.transfer.internal.tuning.PathSample;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.enablegrid.transfer.internal.wire.Session;

@@ -114,6 +114,7 @@ public final class Tuner {
     }
     Decision before = applied;
     applied = controller.decision();
+    session.notePacing(applied.pacingBytesPerSecond());
     boolean news = applied.streams() != before.streams() || applied.limit() != before.limit();
     if (news
         || applied.fresh() != before.fresh()

@@ -1,4 +1,4 @@
-package org.enablegrid.transfer.internal.remote.block;
+package org.enablegrid.transfer.internal.load;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -9,7 +9,7 @@ import java.io.InputStreamReader;
 import java.util.StringTokenizer;
 
 /** How busy this host's processors are, from /proc/stat; 0 where there is none. */
-final class HostLoad {
+public final class HostLoad {
   private static final long REFRESH_NANOS = 200_000_000;
   private static final int IDLE_COLUMN = 4;
   private static final int IO_WAIT_COLUMN = 5;
@@ -20,7 +20,7 @@ final class HostLoad {
   private long idleTicks;
   private double busy;
 
-  double busy(long nowNanos) {
+  public double busy(long nowNanos) {
     if (totalTicks == 0 || nowNanos - readAtNanos >= REFRESH_NANOS) {
       readAtNanos = nowNanos;
       refresh();

@@ -1,0 +1,110 @@
+package org.enablegrid.transfer.internal.wire;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.enablegrid.internal.net.SocketTuner;
+import org.enablegrid.internal.net.TcpInfo;
+import org.enablegrid.transfer.internal.trace.Cadence;
+import org.enablegrid.transfer.internal.trace.Event;
+import org.enablegrid.transfer.internal.trace.Field;
+import org.enablegrid.transfer.internal.trace.Kind;
+import org.enablegrid.transfer.internal.trace.Tracer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Samples the sending end of a traced session: its streams and its controller. Lives on the loop.
+ */
+final class SendingTrace {
+  private final Tracer tracer;
+  private final String peer;
+  private final Cadence cadence;
+
+  /** Tells streams from those of the same numbers in another session between the same hosts. */
+  private final int session = ThreadLocalRandom.current().nextInt(1_000_000);
+
+  private @Nullable PathReport report;
+  private long pacingBytesPerSecond;
+  private Map<Field, Object> lastDecision = Map.of();
+
+  SendingTrace(Tracer tracer, String peer) {
+    this.tracer = tracer;
+    this.peer = peer;
+    this.cadence = tracer.newCadence();
+  }
+
+  void tuned(PathReport latest) {
+    boolean first = report == null;
+    report = latest;
+    if (first) {
+      recordDecision();
+    }
+  }
+
+  void paced(long bytesPerSecond) {
+    pacingBytesPerSecond = bytesPerSecond;
+  }
+
+  void tick(Collection<DataStream> streams) {
+    if (cadence.isDue(tracer.nowMicros())) {
+      streams.forEach(this::recordState);
+      recordDecision();
+    }
+  }
+
+  /** An event that names a stream of this session. */
+  Event about(Kind kind, int streamId) {
+    return tracer
+        .event(kind)
+        .with(Field.PEER, peer)
+        .with(Field.SESSION, session)
+        .with(Field.STREAM, streamId);
+  }
+
+  private void recordState(DataStream stream) {
+    if (stream.hasEnded()) {
+      return;
+    }
+    Event event = about(Kind.TCP, stream.id());
+    TcpInfo tcp = SocketTuner.tcpInfo(stream.channel());
+    if (tcp == null) {
+      tracer.record(event.with(Field.DELIVERED_BYTES, stream.deliveredBytes()));
+      return;
+    }
+    long mss = tcp.mssBytes();
+    tracer.record(
+        event
+            .with(Field.DELIVERED_BYTES, tcp.bytesAcked() + mss * tcp.sackedSegments())
+            .with(Field.SENT_BYTES, tcp.bytesSent())
+            .with(Field.RETRANSMITTED_BYTES, tcp.bytesRetransmitted())
+            .withKnown(Field.RTT_US, tcp.rttMicros())
+            .withKnown(Field.MIN_RTT_US, tcp.minRttMicros())
+            .with(Field.CWND_BYTES, mss * tcp.cwndSegments())
+            .with(Field.PEER_WINDOW_BYTES, tcp.peerWindowBytes())
+            .with(Field.IN_FLIGHT_BYTES, mss * tcp.unackedSegments())
+            .with(Field.UNSENT_BYTES, tcp.notSentBytes())
+            .with(Field.BUSY_US, tcp.busyMicros())
+            .with(Field.WINDOW_LIMITED_US, tcp.receiveWindowLimitedMicros())
+            .with(Field.BUFFER_LIMITED_US, tcp.sendBufferLimitedMicros()));
+  }
+
+  private void recordDecision() {
+    if (report == null) {
+      return;
+    }
+    Event decision =
+        tracer
+            .event(Kind.DECISION)
+            .with(Field.PEER, peer)
+            .with(Field.STREAMS, report.streams())
+            .with(Field.BUFFER_BYTES, report.bufferBytes())
+            .with(Field.CONGESTION_CONTROL, report.congestion())
+            .withKnown(Field.PACING_BYTES_PER_S, pacingBytesPerSecond)
+            .withKnown(Field.LINK_BYTES_PER_S, report.bottleneckBytesPerSecond())
+            .with(Field.REASON, report.reason());
+    if (!decision.fields().equals(lastDecision)) {
+      lastDecision = decision.fields();
+      tracer.record(decision);
+    }
+  }
+}
