@@ -133,9 +133,7 @@ final class Copies {
       } else if (listedIt ? isAsListed(copy) : copy.info().sizeBytes() == described.sizeBytes()) {
         return copy;
       } else if (listedIt || firstObjection == null) {
-        throw new TransferException(
-            TransferException.Code.SOURCE_CHANGED,
-            name(copy) + " changed while it was read; try again when it is at rest");
+        throw Failures.changed(name(copy));
       } else {
         dropForSize(copy, "the source has");
       }

@@ -40,6 +40,12 @@ public final class Failures {
         TransferException.Code.NOT_FOUND, what + " does not exist; check the path");
   }
 
+  public static TransferException changed(Object file) {
+    return new TransferException(
+        TransferException.Code.SOURCE_CHANGED,
+        file + " changed while it was read; repeat when it is at rest");
+  }
+
   /** Keeps the thread's interrupt for its owner. */
   public static TransferException interrupted() {
     Thread.currentThread().interrupt();

@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.local;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.Source;
@@ -47,7 +48,7 @@ public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
   public static Optional<TransferException> change(FileInfo info, Optional<FileInfo> now) {
     return now.isPresent() && FileReader.isUnchanged(info, now.get())
         ? Optional.empty()
-        : Optional.of(FileReader.changed(info.path()));
+        : Optional.of(Failures.changed(info.path()));
   }
 
   @Override

@@ -97,7 +97,7 @@ record FileOperations(Disk disk, Handles handles) {
       }
     }
     if (!whole || !FileReader.isUnchanged(before, existing(path))) {
-      throw FileReader.changed(path);
+      throw Failures.changed(path);
     }
   }
 

@@ -9,13 +9,13 @@ import java.util.OptionalInt;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Crc32c;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.Zeros;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.internal.zerocopy.ChannelBacked;
 import org.enablegrid.transfer.model.FileInfo;
-import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.storage.ReadableFile;
 import org.jspecify.annotations.Nullable;
@@ -164,13 +164,7 @@ final class FileReader implements Closeable {
   }
 
   private TransferException changed() {
-    return changed(info.path());
-  }
-
-  static TransferException changed(FilePath path) {
-    return new TransferException(
-        TransferException.Code.SOURCE_CHANGED,
-        path + " changed while it was read; try again when it is at rest");
+    return Failures.changed(info.path());
   }
 
   synchronized boolean isOpen() {

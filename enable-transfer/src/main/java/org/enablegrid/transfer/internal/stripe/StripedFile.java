@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Carrier;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.Source;
@@ -216,10 +217,7 @@ final class StripedFile implements SourceFile {
 
   private void seal(Optional<FileInfo> found) {
     if (found.filter(this::isUnchanged).isEmpty()) {
-      fail(
-          new TransferException(
-              TransferException.Code.SOURCE_CHANGED,
-              info.path() + " changed while it was read; try again when it is at rest"));
+      fail(Failures.changed(info.path()));
     } else if (!closed) {
       events.sealed(ledger.wholeCrc());
     }

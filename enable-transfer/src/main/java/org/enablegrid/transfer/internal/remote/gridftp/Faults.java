@@ -98,8 +98,7 @@ final class Faults {
   }
 
   static TransferException changed(FilePath path) {
-    return new TransferException(
-        Code.SOURCE_CHANGED, "/" + path + " changed while it was read; repeat when it is at rest");
+    return Failures.changed("/" + path);
   }
 
   static TransferException truncated(FilePath path) {

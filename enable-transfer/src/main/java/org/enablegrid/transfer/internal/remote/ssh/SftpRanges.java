@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.remote.foreign.RangeReader;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
@@ -51,9 +52,7 @@ final class SftpRanges implements RangeReader {
   }
 
   private TransferException changed() {
-    return new TransferException(
-        TransferException.Code.SOURCE_CHANGED,
-        remote.locate(info.path()) + " changed while it was read; repeat when it is at rest");
+    return Failures.changed(remote.locate(info.path()));
   }
 
   private final class Pieces implements Fetch {
