@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,7 @@ class Host:
         (work / "ssh_config").write_text(
             f"Host far\nHostName server\nIdentityFile {work}/user\nIdentityAgent none\n"
             f"UserKnownHostsFile {work}/known\nStrictHostKeyChecking yes\nBatchMode yes\n"
+            "RemoteCommand tmux attach\nRequestTTY yes\n"  # For logins, and not for copies.
         )
         there = {name: os.environ[name] for name in ("PATH", "JAVA_HOME") if name in os.environ}
         there |= {"HOME": self.home, "EGRID_HOME": self.home, "TMPDIR": self.tmp}
@@ -133,6 +135,33 @@ def test_an_upload_outlives_its_ssh(host, way, tmp_path):
     assert host.network.sent_bytes("client") < 23_000_000
 
 
+def test_a_part_of_another_account_is_not_resumed(host, tmp_path):
+    source = write_noise(tmp_path / "file", 3_000_000)
+    run = host.start("cp", "--limit-rate", "1M", source, "sftp://far/~/")
+    wait_until(lambda: any(host.home.glob(".*part")), "staging")
+    run.kill()
+    [part] = host.home.glob(".*part")
+    os.chown(part, 65534, 65534)
+
+    host.egrid("cp", source, "sftp://far/~/")
+
+    assert (host.home / "file").stat().st_uid == os.geteuid()
+    assert [(path.name, digest(path)) for path in host.home.iterdir()] == [("file", digest(source))]
+
+
+def test_a_file_that_keeps_shrinking_is_not_copied(host, tmp_path):
+    """So SFTP's replies end before the size that it gave."""
+    source = write_noise(host.home / "file", 500_000)
+    run = host.start("cp", "sftp://far/~/file", tmp_path / "copy")
+    while run.running:
+        os.truncate(source, source.stat().st_size - 1)
+        time.sleep(0.001)
+
+    assert run.wait() == 1
+    assert "changed while it was read" in run.output
+    assert not (tmp_path / "copy").exists()
+
+
 def test_the_server_ends_when_the_client_is_killed(host, tmp_path):
     source = write_noise(host.home / "file", 5_000_000)
     run = host.start("cp", "--limit-rate", "1M", f"ssh://far{source}", tmp_path / "copy")
@@ -183,3 +212,4 @@ def test_a_refusal_is_told_and_not_retried(host, tmp_path, emptied, message):
 
     assert run.wait(20) == 1
     assert message in run.output
+    assert not (tmp_path / "copy").exists()

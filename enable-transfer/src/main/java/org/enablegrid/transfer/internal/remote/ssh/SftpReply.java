@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.remote.ssh;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.OptionalInt;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -112,6 +113,19 @@ final class SftpReply {
   byte[] onlyName() {
     int32();
     return string();
+  }
+
+  /**
+   * The uid in the attributes that come next, which stay unread; empty if the server gives none.
+   */
+  OptionalInt owner() {
+    int start = body.position();
+    int flags = int32();
+    take((flags & SftpRequest.HAS_SIZE) != 0 ? Long.BYTES : 0);
+    OptionalInt uid =
+        (flags & SftpRequest.HAS_OWNER) != 0 ? OptionalInt.of(int32()) : OptionalInt.empty();
+    body.position(start);
+    return uid;
   }
 
   FileInfo attributes(FilePath path) {

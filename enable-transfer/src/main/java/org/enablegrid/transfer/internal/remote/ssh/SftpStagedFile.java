@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SftpStagedFile implements StagedFile {
   private static final String FSYNC = "fsync@openssh.com";
-  private static final int CREATE_NEW = SftpRequest.OPEN_CREATE | SftpRequest.OPEN_EXCLUSIVE;
+  static final int CREATE_NEW = SftpRequest.OPEN_CREATE | SftpRequest.OPEN_EXCLUSIVE;
 
   private final SftpStorage storage;
   private final SftpSession session;

@@ -8,7 +8,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.enablegrid.transfer.internal.endpoint.Failures;
@@ -116,14 +118,41 @@ final class SftpStorage implements Storage {
     return new SftpStagedFile(this, path, part, beside(path, stem, "journal"), findOwn(part));
   }
 
-  /** A staged file that is there. Whatever else has its name is removed, and never followed. */
+  /**
+   * A staged file that this account left. Whatever else has its name is removed, and never
+   * followed: the name can be guessed, and another's file would stay theirs to change.
+   */
   @Nullable FileInfo findOwn(FilePath staged) throws IOException {
-    FileInfo found = stat(staged).orElse(null);
-    if (found == null || (found.kind() == FileInfo.Kind.FILE && (found.mode() & 0600) == 0600)) {
+    SftpReply seen = session.ask(SftpRequest.about(SftpRequest.LSTAT, staged));
+    if (seen.isMissing()) {
+      return null;
+    }
+    OptionalInt owner = seen.expect(SftpReply.ATTRS, "examine", staged).owner();
+    FileInfo found = seen.attributes(staged);
+    if (found.kind() == FileInfo.Kind.FILE
+        && (found.mode() & 0600) == 0600
+        && owner.equals(ownerOfNewFile(staged))) {
       return found;
     }
-    session.ask(SftpRequest.about(SftpRequest.REMOVE, staged)).expectOk("remove", staged);
+    SftpReply removed = session.ask(SftpRequest.about(SftpRequest.REMOVE, staged));
+    if (removed.isDenied()) {
+      throw new TransferException(
+          TransferException.Code.PERMISSION_DENIED,
+          remote.locate(staged) + " is in the way, and not yours; have its owner remove it");
+    }
+    removed.expectOk("remove", staged);
     return null;
+  }
+
+  /** SFTP does not say who we are, and a file system may map that. So an empty file is made. */
+  private OptionalInt ownerOfNewFile(FilePath near) throws TransferException {
+    SftpFile trial =
+        new SftpFile(session, beside(near, randomStem(), "temp"), SftpRequest.OPEN_WRITE, false);
+    byte[] handle = Waiting.on(trial.open(SftpStagedFile.CREATE_NEW, near));
+    CompletableFuture<SftpReply> seen = trial.home.call(SftpRequest.on(SftpRequest.FSTAT, handle));
+    trial.close();
+    Waiting.on(trial.home.call(SftpRequest.about(SftpRequest.REMOVE, trial.path)));
+    return Waiting.on(seen).expect(SftpReply.ATTRS, "examine", near).owner();
   }
 
   @Override

@@ -18,13 +18,14 @@ final class Ssh {
   /** ssh may put a user's name into a ProxyCommand, which a shell reads. */
   private static final Pattern USER = Pattern.compile("\\w[\\w.@+-]*");
 
-  /** What sftp(1) turns off too, and a way to notice a dead path. */
+  /** What scp(1) turns off too, and a way to notice a dead path. */
   private static final List<String> OPTIONS =
       List.of(
           "-T",
           "-oForwardX11=no",
           "-oForwardAgent=no",
           "-oPermitLocalCommand=no",
+          "-oRemoteCommand=none",
           "-oClearAllForwardings=yes",
           "-oServerAliveInterval=15");
 
