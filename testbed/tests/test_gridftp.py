@@ -175,6 +175,20 @@ def test_a_client_that_cannot_be_dialled_reads_ranges(peers, far, tmp_path):
     assert report["streams"] > 1
 
 
+@pytest.mark.parametrize("server", [OPEN, STRIPED])
+def test_a_clear_download_comes_over_connections_that_the_server_dials(
+    peers, far, tmp_path, server
+):
+    write_noise(far / "file", 3 * MB)
+    rule = "tcp flags == syn tcp dport != 2813-2814 reject"
+    chain = f"chain output {{ type filter hook output priority 0; {rule}; }}"
+    peers.network.administer("client", "nft", f"table inet test {{ {chain}; }}")
+
+    peers.copy(f"{server}{far}/file", tmp_path)
+
+    assert digest(tmp_path / "file") == digest(far / "file")
+
+
 def test_a_killed_download_resumes(peers, far, tmp_path):
     write_noise(far / "file", 40 * MB)
     peers.network.wan("set", "client", "rate=80")

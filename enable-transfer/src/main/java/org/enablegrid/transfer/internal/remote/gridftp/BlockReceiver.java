@@ -5,21 +5,29 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Receives files in extended block mode, in which the server dials: once for each stream of each of
  * its stripes. The connections stay open from file to file.
+ *
+ * <p>An encrypted connection proves whose it is. A clear one is taken only from the server's own
+ * address, or from a data node that it names. Any other ends the attempt, since it may as well be a
+ * node that the server does not name, whose share would never come.
  */
 final class BlockReceiver {
   /** Takes the bytes of a range, on the thread of their connection, and keeps no array. */
@@ -27,7 +35,7 @@ final class BlockReceiver {
     void take(Range range, byte[] bytes) throws IOException;
   }
 
-  /** No connection came from the server, as happens behind NAT or a firewall. */
+  /** No connection came that is known to be the server's, as happens behind NAT or a firewall. */
   static final class NotDialledException extends IOException {
     private static final long serialVersionUID = 1;
 
@@ -40,10 +48,15 @@ final class BlockReceiver {
   private static final int DIAL_ROUND_TRIPS = 8;
   private static final int PIECE_BYTES = 256 << 10;
 
+  /** Only its reply is wanted. The PORT that follows takes its place. */
+  private static final Command NAME_NODES = new Command("SPAS");
+
   private final Session session;
   private final StreamPlan plan;
   private final ServerSocket listener;
+  private final Set<InetAddress> senders = ConcurrentHashMap.newKeySet();
   private List<Command> setUp;
+  private volatile @Nullable InetAddress stranger;
   private volatile boolean dialled;
   private volatile Arrival arrival =
       new Arrival(
@@ -56,6 +69,10 @@ final class BlockReceiver {
     this.plan = plan;
     this.setUp = session.prepare(true, plan.bufferBytes());
     this.listener = session.sockets.listen(plan.ownBufferBytes());
+    senders.add(session.control.serverAddress());
+    if (!session.sockets.areEncrypted() && session.sockets.passive(true).equals(NAME_NODES)) {
+      setUp.add(NAME_NODES);
+    }
     setUp.add(plan.parallelism());
     setUp.add(
         DataAddresses.announce(
@@ -89,17 +106,19 @@ final class BlockReceiver {
     Command retrieve = Command.on("RETR", path);
     Arrival current = new Arrival(target);
     arrival = current;
-    if (!setUp.isEmpty()) {
-      session.sockets.start(this::acceptAll);
-      setUp = List.of();
-    }
+    boolean first = !setUp.isEmpty();
+    setUp = List.of();
     try {
       session.control.send(
           Stream.of(before, List.of(retrieve), after).flatMap(List::stream).toList());
       begin(before);
+      if (first) {
+        session.sockets.start(this::acceptAll);
+      }
       follow(path, current, watch);
     } catch (IOException | RuntimeException e) {
       session.close();
+      checkNoStranger();
       throw e;
     }
   }
@@ -111,9 +130,29 @@ final class BlockReceiver {
 
   private void begin(List<Command> sent) throws IOException {
     try {
-      session.expect(sent);
+      for (Command command : sent) {
+        if (command.equals(NAME_NODES)) {
+          addNodes(session.control.readFinal());
+        } else {
+          session.expect(List.of(command));
+        }
+      }
     } catch (TransferException refused) {
       throw dialled ? refused : new NotDialledException(refused.getMessage());
+    }
+  }
+
+  private void addNodes(Reply stripes) throws IOException {
+    if (!stripes.isRefusal()) {
+      DataAddresses.parse(stripes, session.control.serverAddress())
+          .forEach(node -> senders.add(node.getAddress()));
+    }
+  }
+
+  private void checkNoStranger() throws NotDialledException {
+    InetAddress from = stranger;
+    if (from != null) {
+      throw new NotDialledException("a data connection came from " + from.getHostAddress());
     }
   }
 
@@ -122,6 +161,7 @@ final class BlockReceiver {
     Reply reply = null;
     while (reply == null || reply.isPreliminary()) {
       watch.look();
+      checkNoStranger();
       current.checkAlive();
       if (!dialled && System.nanoTime() - dialByNanos > 0) {
         throw new NotDialledException("the server did not connect");
@@ -139,6 +179,7 @@ final class BlockReceiver {
     }
     while (!current.awaitEnd()) {
       watch.look();
+      checkNoStranger();
       current.checkAlive();
     }
   }
@@ -146,6 +187,11 @@ final class BlockReceiver {
   private boolean acceptAll() throws IOException {
     for (int count = 0; count < StreamPlan.MAX_CONNECTIONS; count++) {
       Socket socket = session.sockets.accept(listener);
+      if (!session.sockets.areEncrypted() && !senders.contains(socket.getInetAddress())) {
+        stranger = socket.getInetAddress();
+        socket.close();
+        return false;
+      }
       dialled = true;
       session.sockets.start(() -> readAll(socket));
     }

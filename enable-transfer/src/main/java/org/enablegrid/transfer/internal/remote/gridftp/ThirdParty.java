@@ -90,6 +90,7 @@ final class ThirdParty {
   private void follow(Session from) throws IOException {
     long dialByNanos =
         System.nanoTime() + LOGIN_NANOS + 2 * BlockReceiver.dialNanos(from.rttNanos + to.rttNanos);
+    Headway headway = new Headway(part.held.bytes(), System.nanoTime());
     boolean sent = false;
     boolean stored = false;
     while (!sent || !stored) {
@@ -97,23 +98,31 @@ final class ThirdParty {
       if (!begun && System.nanoTime() - dialByNanos > 0) {
         throw apart("no connection came about");
       }
+      if (headway.hasStalled(System.nanoTime())) {
+        throw apart("nothing arrived for " + Headway.STALL_SECONDS + " s");
+      }
       sent =
           sent
               || hasEnded(from.control.poll(stored ? Session.POLL_MILLIS : 1), "read", file.path());
       stored =
           stored
               || hasEnded(
-                  noted(to.control.poll(Session.POLL_MILLIS)), "write in", part.path.parent());
+                  noted(to.control.poll(Session.POLL_MILLIS), headway),
+                  "write in",
+                  part.path.parent());
     }
     progress.passed(Math.max(0, file.sizeBytes() - part.held.bytes()), false);
   }
 
   /** Restart markers are also the only measure of progress that counts bytes on the disk. */
-  private @Nullable Reply noted(@Nullable Reply reply) throws TransferException {
+  private @Nullable Reply noted(@Nullable Reply reply, Headway headway) throws TransferException {
     if (reply != null && reply.code() == RangeSet.MARKER) {
       long beforeBytes = part.held.bytes();
       part.held.addMarker(reply);
       progress.passed(part.held.bytes() - beforeBytes, false);
+    }
+    if (reply != null) {
+      headway.heard(reply, part.held.bytes(), System.nanoTime());
     }
     // A server says that it begins once it has a connection.
     begun |= reply != null && !reply.isRefusal();

@@ -28,7 +28,11 @@ final class FaultyServer implements AutoCloseable {
     BREAKS_OFF_ONCE,
     FLIPS_A_BIT,
     KEEPS_CHANGING,
-    CANNOT_DIAL
+    CANNOT_DIAL,
+    /** Its data connection comes from another address, and carries other bytes. */
+    DIALS_FROM_ELSEWHERE,
+    /** Its data connection comes from another address, which it names as a stripe. */
+    DIALS_FROM_A_NODE
   }
 
   final byte[] content = new byte[700_000];
@@ -104,7 +108,9 @@ final class FaultyServer implements AutoCloseable {
         case "FEAT" ->
             "211-\r\n MLST\r\n REST STREAM\r\n CKSUM ADLER32\r\n"
                 + (blocks ? " PARALLEL\r\n" : "")
+                + (fault == Fault.DIALS_FROM_A_NODE ? " SPAS\r\n" : "")
                 + "211 End";
+        case "SPAS" -> "229-Entering Striped Passive Mode\r\n 127,0,0,2,200,1\r\n229 End";
         case "MLST" -> look(argument);
         case "CKSM" -> {
           Adler32 adler = new Adler32();
@@ -153,12 +159,17 @@ final class FaultyServer implements AutoCloseable {
     private String send() throws IOException {
       byte[] bytes =
           Arrays.copyOfRange(content, offset, content.length - (fault == Fault.TRUNCATES ? 1 : 0));
-      if (fault == Fault.FLIPS_A_BIT) {
+      boolean elsewhere = activePort > 0 && fault == Fault.DIALS_FROM_ELSEWHERE;
+      boolean node = fault == Fault.DIALS_FROM_A_NODE;
+      InetAddress from = InetAddress.getByName(elsewhere || node ? "127.0.0.2" : "127.0.0.1");
+      if (fault == Fault.FLIPS_A_BIT || elsewhere) {
         bytes[0] ^= 1;
       }
       say("150 Here it comes");
       try (Socket data =
-          activePort > 0 ? new Socket(socket.getInetAddress(), activePort) : passive.accept()) {
+          activePort > 0
+              ? new Socket(socket.getInetAddress(), activePort, from, 0)
+              : passive.accept()) {
         OutputStream out = data.getOutputStream();
         out.write(
             activePort > 0 ? new BlockHeader(0, bytes.length, offset).toBytes() : new byte[0]);

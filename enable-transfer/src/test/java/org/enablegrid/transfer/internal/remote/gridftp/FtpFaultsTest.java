@@ -49,7 +49,8 @@ class FtpFaultsTest {
     "false, NONE",
     "true, BREAKS_OFF_ONCE",
     "false, BREAKS_OFF_ONCE",
-    "true, CANNOT_DIAL"
+    "true, CANNOT_DIAL",
+    "true, DIALS_FROM_ELSEWHERE"
   })
   void aPassingFaultCostsNothing(boolean blocks, Fault fault) throws IOException {
     try (FaultyServer server = new FaultyServer(blocks, fault)) {
@@ -93,6 +94,16 @@ class FtpFaultsTest {
               line ->
                   line.endsWith(".egrid-part")
                       && server.commands.contains(line.replace("STOR", "DELE")));
+    }
+  }
+
+  @Test
+  void aNodeThatTheServerNamesMaySendBlocks() throws IOException {
+    try (FaultyServer server = new FaultyServer(true, Fault.DIALS_FROM_A_NODE)) {
+      copy(server.locate("/file"), Location.of(directory)).orThrow();
+
+      assertThat(directory.resolve("file")).hasBinaryContent(server.content);
+      assertThat(server.commands).doesNotContain("PASV");
     }
   }
 
