@@ -6,6 +6,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.util.List;
+import org.enablegrid.transfer.internal.remote.foreign.GridTls;
 
 /** Joins {@code egrid} to its process: arguments, streams, logging, signals and exit code. */
 public final class Main {
@@ -20,6 +21,8 @@ public final class Main {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     configureLogging(Commands.find(words) == Commands.SERVE, environment.debug());
 
+    // Registering it here would slow the start of every command.
+    setDefault(GridTls.MAY_ADD_PROVIDER, "true");
     Console console =
         new Console(
             System.in,

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.Security;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class GridTls {
   private static final String CANL = "eu.eu-emi.security:canl";
 
+  /** The system property by which the JVM's owner lets canl add its security provider. */
+  public static final String MAY_ADD_PROVIDER = "org.enablegrid.addBouncyCastle";
+
   private GridTls() {}
 
   /** The user's key and its chain, which begins with the key's own certificate. */
@@ -50,6 +54,7 @@ public final class GridTls {
     if (file == null) {
       return Optional.empty();
     }
+    checkProvider("an X.509 proxy");
     Identity identity;
     try {
       identity = Canl.readIdentity(file);
@@ -89,10 +94,25 @@ public final class GridTls {
       throw unusable(
           "the CA directory " + directory, new NoSuchFileException(""), "check the path");
     }
+    checkProvider("a CA directory");
     try {
       return new Canl.DirectoryTrust(directory, plain);
     } catch (NoClassDefFoundError e) {
       throw missing("a CA directory", CANL, e);
+    }
+  }
+
+  /**
+   * canl finds BouncyCastle by name, and registers it for the whole JVM as it loads, unless it is
+   * there. That is for the application to decide, so this comes before any use of canl.
+   */
+  private static void checkProvider(String feature) throws TransferException {
+    if (!Boolean.getBoolean(MAY_ADD_PROVIDER) && Security.getProvider("BC") == null) {
+      throw new TransferException(
+          TransferException.Code.INVALID,
+          feature
+              + " needs BouncyCastle among the JVM's security providers; call"
+              + " Security.addProvider(new BouncyCastleProvider()) first");
     }
   }
 
