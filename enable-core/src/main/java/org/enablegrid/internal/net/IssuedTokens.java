@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.crypto.factories.DefaultJWSVerifierFactory;
 import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
+import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jose.proc.JWSKeySelector;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.Key;
@@ -26,11 +29,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLSocketFactory;
 
-/** Verifies the WLCG tokens and SciTokens of the issuers that a site trusts. Thread-safe. */
-public final class IssuedTokens {
+/**
+ * Verifies the WLCG tokens and SciTokens of the issuers that a site trusts. Each issuer has threads
+ * of its own, so one that is slow to give its keys holds up nothing else. Thread-safe.
+ */
+public final class IssuedTokens implements AutoCloseable {
   /** The audiences by which each profile means every service. */
   private static final Set<String> ANY_AUDIENCE = Set.of("https://wlcg.cern.ch/jwt/v1/any", "ANY");
 
@@ -45,7 +57,15 @@ public final class IssuedTokens {
   private static final Duration FETCH_GAP = Duration.ofMinutes(1);
   private static final Duration FETCH_WAIT = Duration.ofSeconds(45);
 
-  private record Trusted(Issuer issuer, JWSKeySelector<SecurityContext> keys) {}
+  private static final int THREADS_PER_ISSUER = 4;
+  private static final int IDLE_THREAD_SECONDS = 10;
+  private static final int MOST_WAITING_TOKENS = 4096;
+
+  private record Trusted(
+      Issuer issuer,
+      IssuerKeys source,
+      JWSKeySelector<SecurityContext> keys,
+      ExecutorService threads) {}
 
   private final Map<String, Trusted> byUrl = new HashMap<>();
   private final InstantSource clock;
@@ -63,17 +83,33 @@ public final class IssuedTokens {
       if (keyFile != null) {
         IssuerKeys.read(keyFile);
       }
+      IssuerKeys source = new IssuerKeys(issuer, sockets);
       // An unknown key's id fetches again, but no flood of tokens makes a flood of fetches.
       JWKSource<SecurityContext> keys =
-          JWKSourceBuilder.create(new IssuerKeys(issuer, sockets))
+          JWKSourceBuilder.create(source)
               .cache(KEYS_FRESH.toMillis(), FETCH_WAIT.toMillis())
               .refreshAheadCache(false)
               .rateLimited(FETCH_GAP.toMillis())
               .outageTolerant(KEYS_USABLE.toMillis())
               .build();
       byUrl.put(
-          issuer.url(), new Trusted(issuer, new JWSVerificationKeySelector<>(ALGORITHMS, keys)));
+          issuer.url(),
+          new Trusted(
+              issuer, source, new JWSVerificationKeySelector<>(ALGORITHMS, keys), newThreads()));
     }
+  }
+
+  private static ExecutorService newThreads() {
+    ThreadPoolExecutor threads =
+        new ThreadPoolExecutor(
+            THREADS_PER_ISSUER,
+            THREADS_PER_ISSUER,
+            IDLE_THREAD_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MOST_WAITING_TOKENS),
+            new DefaultThreadFactory("enable-issuer", true));
+    threads.allowCoreThreadTimeOut(true);
+    return threads;
   }
 
   /** Whether a bearer token has the form of a JWT, which a site's own tokens have not. */
@@ -82,42 +118,79 @@ public final class IssuedTokens {
   }
 
   /**
-   * What a token allows at this moment. May block to fetch its issuer's keys.
-   *
-   * @throws TokenException if it is not a trusted issuer's, not for this site, or not current
+   * What a token allows at this moment. Does not block. Fails with a {@link TokenException} if the
+   * token is not a trusted issuer's, not for this site or not current, or if its key cannot be had.
    */
-  public Grant verify(String token) throws TokenException {
+  public CompletableFuture<Grant> verify(String token) {
+    CompletableFuture<Grant> grant = new CompletableFuture<>();
     try {
       SignedJWT jwt = SignedJWT.parse(token);
-      JWTClaimsSet claims = jwt.getJWTClaimsSet();
-      Trusted trusted = byUrl.get(claims.getIssuer());
+      Trusted trusted = byUrl.get(jwt.getJWTClaimsSet().getIssuer());
       if (trusted == null) {
-        throw refused("is from an issuer that this site does not trust; use another");
+        return CompletableFuture.failedFuture(
+            refused("is from an issuer that this site does not trust; use another"));
       }
-      checkSignature(jwt, trusted);
-      return grantOf(claims, trusted.issuer());
+      trusted.threads().execute(() -> judge(jwt, trusted, grant));
+    } catch (RejectedExecutionException full) {
+      grant.completeExceptionally(
+          TokenException.undecided("too many tokens wait to be checked; try again later"));
     } catch (ParseException | RuntimeException e) {
-      // It is parsed before its signature is checked, so anything may be wrong with it.
-      throw refused("is damaged; get a new one");
+      grant.completeExceptionally(damaged());
+    }
+    return grant;
+  }
+
+  private void judge(SignedJWT jwt, Trusted trusted, CompletableFuture<Grant> grant) {
+    try {
+      checkSignature(jwt, trusted);
+      grant.complete(grantOf(jwt.getJWTClaimsSet(), trusted.issuer()));
+    } catch (TokenException e) {
+      grant.completeExceptionally(e);
+    } catch (ParseException | RuntimeException e) {
+      grant.completeExceptionally(damaged());
     }
   }
 
+  /** A token is parsed before its signature is checked, so anything may be wrong with it. */
+  private static TokenException damaged() {
+    return refused("is damaged; get a new one");
+  }
+
   private static void checkSignature(SignedJWT jwt, Trusted trusted) throws TokenException {
-    String url = trusted.issuer().url();
     try {
-      for (Key key : trusted.keys().selectJWSKeys(jwt.getHeader(), null)) {
-        if (jwt.verify(
-            new com.nimbusds.jose.crypto.factories.DefaultJWSVerifierFactory()
-                .createJWSVerifier(jwt.getHeader(), key))) {
+      for (Key key : keysFor(jwt, trusted)) {
+        if (jwt.verify(new DefaultJWSVerifierFactory().createJWSVerifier(jwt.getHeader(), key))) {
           return;
         }
       }
-    } catch (KeySourceException e) {
-      throw refused("names a key that the server cannot get from " + url + "; try again later");
     } catch (JOSEException e) {
       throw refused("has a signature that cannot be checked; get a new one");
     }
-    throw refused("was not signed by a key of " + url + " with RS256 or ES256; get a new one");
+    throw refused(
+        "was not signed by a key of "
+            + trusted.issuer().url()
+            + " with RS256 or ES256; get a new one");
+  }
+
+  /** May block to fetch them. */
+  private static List<? extends Key> keysFor(SignedJWT jwt, Trusted trusted) throws TokenException {
+    List<? extends Key> keys;
+    try {
+      keys = trusted.keys().selectJWSKeys(jwt.getHeader(), null);
+    } catch (RateLimitReachedException justFetched) {
+      keys = List.of();
+    } catch (KeySourceException e) {
+      throw withoutKeys(trusted);
+    }
+    if (keys.isEmpty() && trusted.source().isFailing()) {
+      throw withoutKeys(trusted);
+    }
+    return keys;
+  }
+
+  private static TokenException withoutKeys(Trusted trusted) {
+    return TokenException.undecided(
+        "the server cannot get the keys of " + trusted.issuer().url() + "; try again later");
   }
 
   private Grant grantOf(JWTClaimsSet claims, Issuer issuer) throws TokenException, ParseException {
@@ -164,5 +237,11 @@ public final class IssuedTokens {
 
   private static TokenException refused(String predicate) {
     return new TokenException("the token " + predicate, false);
+  }
+
+  /** Tokens that still wait get no answer. */
+  @Override
+  public void close() {
+    byUrl.values().forEach(trusted -> trusted.threads().shutdownNow());
   }
 }

@@ -32,6 +32,8 @@ final class IssuerKeys implements JWKSetSource<SecurityContext> {
   private final Issuer issuer;
   private final Supplier<SSLSocketFactory> sockets;
 
+  private volatile boolean failing;
+
   IssuerKeys(Issuer issuer, Supplier<SSLSocketFactory> sockets) {
     this.issuer = issuer;
     this.sockets = sockets;
@@ -43,11 +45,19 @@ final class IssuerKeys implements JWKSetSource<SecurityContext> {
       throws KeySourceException {
     try {
       Path file = issuer.keyFile();
-      return file != null ? read(file) : discover();
+      JWKSet keys = file != null ? read(file) : discover();
+      failing = false;
+      return keys;
     } catch (IOException | ParseException | RuntimeException e) {
+      failing = true;
       LOG.warn("Cannot get the keys of {}: {}", issuer.url(), e.getMessage());
       throw new JWKSetUnavailableException("no keys of " + issuer.url(), e);
     }
+  }
+
+  /** Whether the last attempt failed, so that the issuer may have keys that we have not seen. */
+  boolean isFailing() {
+    return failing;
   }
 
   static JWKSet read(Path file) throws IOException {

@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 import org.enablegrid.internal.net.Grant.Verb;
@@ -67,7 +68,7 @@ class IssuedTokensTest {
   })
   void scopesGrantTheirVerbsBelowTheBasePath(String scope, Verb verb, String path, boolean allowed)
       throws Exception {
-    Grant grant = tokens.verify(sign(claims().claim("scope", scope), key));
+    Grant grant = verify(sign(claims().claim("scope", scope), key));
 
     assertThat(grant.allows(verb, path.getBytes(UTF_8))).isEqualTo(allowed);
     assertThat(grant.mayDialOut()).isFalse();
@@ -84,7 +85,7 @@ class IssuedTokensTest {
     refused(claims().claim("wlcg.ver", "2.0"), "upgrade");
     refused(claims().claim("scope", "storage.read"), "proper path");
     refused(claims().claim("scope", "storage.read:/%2E%2E/atlas"), "proper path");
-    assertThat(tokens.verify(sign(claims().audience("ANY"), key)).label()).contains("someone", URL);
+    assertThat(verify(sign(claims().audience("ANY"), key)).label()).contains("someone", URL);
   }
 
   @Test
@@ -96,7 +97,7 @@ class IssuedTokensTest {
     for (String token :
         List.of(
             byAnother, symmetric.serialize(), new PlainJWT(claims().build()).serialize(), "ey")) {
-      assertThatThrownBy(() -> tokens.verify(token)).isInstanceOf(TokenException.class);
+      assertThatThrownBy(() -> verify(token)).isInstanceOf(TokenException.class);
     }
   }
 
@@ -127,12 +128,12 @@ class IssuedTokensTest {
       SSLContext trust = Wire.trusting(Files.readString(directory.resolve("ca.pem")));
       tokens = trusting(new Issuer(url, "", List.of("https://us"), null, true), trust);
 
-      assertThat(tokens.verify(sign(claims().issuer(url), key)).mayDialOut()).isTrue();
-      tokens.verify(sign(claims().issuer(url), key));
+      assertThat(verify(sign(claims().issuer(url), key)).mayDialOut()).isTrue();
+      verify(sign(claims().issuer(url), key));
       assertThat(fetches).hasValue(1);
       String unknown = sign(claims().issuer(url), new ECKey.Builder(key).keyID("two").build());
       for (int i = 0; i < 5; i++) {
-        assertThatThrownBy(() -> tokens.verify(unknown)).isInstanceOf(TokenException.class);
+        assertThatThrownBy(() -> verify(unknown)).hasMessageContaining("was not signed by a key");
       }
       assertThat(fetches).hasValueBetween(1, 2);
     }
@@ -146,8 +147,16 @@ class IssuedTokensTest {
     return new IssuedTokens(List.of(issuer), () -> trust.getSocketFactory(), () -> NOW);
   }
 
+  private Grant verify(String token) throws Exception {
+    try {
+      return tokens.verify(token).get();
+    } catch (ExecutionException e) {
+      throw (TokenException) e.getCause();
+    }
+  }
+
   private void refused(JWTClaimsSet.Builder claims, String why) {
-    assertThatThrownBy(() -> tokens.verify(sign(claims, key))).hasMessageContaining(why);
+    assertThatThrownBy(() -> verify(sign(claims, key))).hasMessageContaining(why);
   }
 
   private static JWTClaimsSet.Builder claims() {

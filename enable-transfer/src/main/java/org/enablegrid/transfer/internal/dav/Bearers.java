@@ -62,21 +62,48 @@ public final class Bearers {
         issuer.thirdPartyCopy());
   }
 
-  /** Fails as {@code UNAUTHENTICATED}. */
+  /** Fails as {@code UNAUTHENTICATED}, or as {@code UNREACHABLE} if the issuer is. */
   CompletableFuture<Grant> verify(@Nullable String token, Loop loop) {
-    return pool.submit(loop, () -> verify(token));
+    if (token == null || !IssuedTokens.isJwt(token)) {
+      return pool.submit(loop, () -> verifyOwn(token));
+    }
+    CompletableFuture<Grant> verdict = new CompletableFuture<>();
+    issued
+        .verify(token)
+        .whenCompleteAsync(
+            (grant, thrown) -> {
+              if (thrown == null) {
+                verdict.complete(grant);
+              } else {
+                verdict.completeExceptionally(refusal((TokenException) thrown));
+              }
+            },
+            loop);
+    return verdict;
   }
 
-  private Grant verify(@Nullable String token) throws TransferException {
+  private Grant verifyOwn(@Nullable String token) throws TransferException {
     if (token == null) {
       throw new TransferException(
           TransferException.Code.UNAUTHENTICATED,
           "a token is needed; send it as 'Authorization: Bearer TOKEN'");
     }
     try {
-      return IssuedTokens.isJwt(token) ? issued.verify(token) : own.verify(token);
+      return own.verify(token);
     } catch (TokenException e) {
-      throw new TransferException(TransferException.Code.UNAUTHENTICATED, Failures.describe(e));
+      throw refusal(e);
     }
+  }
+
+  private static TransferException refusal(TokenException why) {
+    return new TransferException(
+        why.isUndecided()
+            ? TransferException.Code.UNREACHABLE
+            : TransferException.Code.UNAUTHENTICATED,
+        Failures.describe(why));
+  }
+
+  void close() {
+    issued.close();
   }
 }
