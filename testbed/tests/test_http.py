@@ -110,7 +110,11 @@ def test_a_tree_goes_to_xrootd_and_back_with_a_proxy(egrid, xrootd, work, tree, 
     assert sums.startswith(f"{zlib.adler32((tree / 'large').read_bytes()):08x} ")
 
     shutil.rmtree(tree / "deep")
-    (tree / "plain").write_text("new")
+    for name in ("plain", "a b", "ünï"):
+        (tree / name).write_text("new")
+    refusal = egrid("sync", tree, f"{xrootd}/new/tree", status=3, **grid)
+    assert "50%25 exists, and the server will not rename" in refusal
+    (tree / "50%").unlink()
     egrid("sync", "--delete", tree, f"{xrootd}/new/tree", **grid)
     assert digests(stored) == digests(tree)
     egrid("rm", "-r", f"{xrootd}/new", **grid)
@@ -143,6 +147,19 @@ def test_a_token_out_of_scope_leaves_nothing(egrid, nginx, work, tmp_path):
     egrid("cp", f"{nginx}/scoped/file", copy, BEARER_TOKEN="right")
     assert "scope" in egrid("cp", copy, f"{nginx}/scoped/new", status=1, BEARER_TOKEN="wrong")
     assert os.listdir(work / "nginx/root/scoped") == ["file"]
+
+
+def test_a_token_that_was_only_found_stays_away_from_web_servers(egrid, nginx, tmp_path):
+    (tmp_path / f"bt_u{os.geteuid()}").write_text("right")
+    url, found = f"{nginx}/scoped/file", {"XDG_RUNTIME_DIR": tmp_path}
+
+    assert "EGRID_TOKEN_HOSTS" in egrid("ls", url, status=1, **found)
+    egrid("ls", url, EGRID_TOKEN_HOSTS="localhost", **found)
+    egrid("ls", url.replace("https", "davs"), **found)
+
+
+def test_http_to_a_tls_port_suggests_https(egrid, nginx):
+    assert "write https://" in egrid("ls", f"{nginx.replace('https', 'http')}/file", status=1)
 
 
 def test_a_redirect_takes_no_token_along_and_stays_encrypted(egrid, nginx, tmp_path):

@@ -183,6 +183,22 @@ def test_egrid_is_a_webdav_client_of_its_own_server(site, launcher, tmp_path):
     assert read(site.root / "own/tree") == read(tmp_path / "back/tree") == TREE
 
 
+def test_a_token_that_only_creates_leaves_no_temporary_file(site, launcher, file, tmp_path):
+    env = {
+        **os.environ,
+        "EGRID_HOME": str(tmp_path / "home"),
+        "SSL_CERT_FILE": str(site.ca),
+        "BEARER_TOKEN": site.issuer.token("storage.create:/once"),
+    }
+    once = make(site.root / "vo/once", {"old": b"old"})
+
+    run(launcher, "cp", file, site.url("vo/once/new"), env=env)
+    refusal = run(launcher, "cp", file, site.url("vo/once/old"), env=env, succeeds=False)
+
+    assert b"storage.modify" in refusal
+    assert read(once) == {"old": b"old", "new": DATA}
+
+
 @pytest.mark.parametrize("mode", ["pull", "push"])
 def test_gfal2_orders_third_party_copies_to_and_from_xrootd(site, peer, mode):
     """One of the two copies is run by Enable, and the other by XRootD."""

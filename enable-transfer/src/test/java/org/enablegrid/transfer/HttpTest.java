@@ -235,7 +235,7 @@ class HttpTest {
   void aProxyGetsTheWholeUrlAndNoTokenTravelsInTheClear() throws IOException {
     Credentials credentials =
         Credentials.none()
-            .withBearerToken(() -> "token")
+            .withBearerToken(any -> "token")
             .withHttpProxy(any -> Optional.of(URI.create(server.url(""))));
     try (TransferClient proxied = TransferClient.builder().credentials(credentials).build()) {
       assertThat(proxied.stat(Location.parse("http://far.invalid/a%20b")).sizeBytes())
@@ -291,6 +291,31 @@ class HttpTest {
     assertThat(server.requests.stream().filter(each -> is(each, "PUT")))
         .singleElement()
         .matches(put -> put.getRequestURI().getPath().equals("/new") != renames);
+  }
+
+  @Test
+  void aServerThatCannotRenameIsNotAskedToReplaceAFile() throws IOException {
+    server.fault = exchange -> is(exchange, "MOVE") && reply(exchange, 405);
+
+    Location file = Location.of(Trees.write(directory.resolve("new"), 1000));
+    assertFails(file, url, Code.ALREADY_EXISTS, "remove it first");
+
+    assertThat(server.requests).noneMatch(each -> is(each, "PUT"));
+    assertThat(server.files).containsOnlyKeys("/a b").containsEntry("/a b", data);
+  }
+
+  @Test
+  void aFileThatMayNotBeLookedAtIsGuardedByACondition() throws IOException {
+    server.fault =
+        exchange ->
+            is(exchange, "PUT")
+                ? exchange.getRequestHeaders().containsKey("If-None-Match") && reply(exchange, 412)
+                : exchange.getRequestURI().getPath().length() > 1 && reply(exchange, 403);
+
+    Location file = Location.of(Trees.write(directory.resolve("new"), 1000));
+    assertThatThrownBy(run(file, url)::orThrow).isInstanceOf(TransferException.class);
+
+    assertThat(server.files).containsOnlyKeys("/a b").containsEntry("/a b", data);
   }
 
   @Test

@@ -18,6 +18,7 @@ import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.testing.DavClient;
 import org.enablegrid.transfer.testing.TestSite;
 import org.enablegrid.transfer.testing.Trees;
+import org.enablegrid.transfer.testing.WebServer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,10 +36,11 @@ class ThirdPartyCopyTest {
   @BeforeAll
   static void start(@TempDir Path directory) throws Exception {
     passive = new TestSite(directory.resolve("passive"));
+    String token = passive.token();
     Credentials ofTheOperator =
         Credentials.none()
             .withCaFile(passive.state.resolve("ca.pem"))
-            .withBearerToken(passive.token()::strip);
+            .withBearerToken(any -> token);
     active =
         new TestSite(
             directory.resolve("active"),
@@ -86,6 +88,47 @@ class ThirdPartyCopyTest {
         .as("a certificate of an unknown CA")
         .contains("\nfailure: ", "certificate");
     assertThat(active.root.resolve("none")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 2_000_000})
+  void aRequiredChecksumMustBeGivenByTheOtherEnd(int sizeBytes) throws Exception {
+    String require = "RequireChecksumVerification";
+    String name = "/summed" + sizeBytes;
+    Trees.write(passive.root.resolve("summed"), sizeBytes);
+    assertThat(copy(name, "Source", far.url("/summed"), require, "true").body())
+        .contains("\nsuccess");
+
+    try (WebServer sumless = new WebServer()) {
+      sumless.files.put("/f", new byte[sizeBytes]);
+      assertThat(copy("/unsummed", "Source", sumless.url("/f"), require, "true").body())
+          .contains("\nfailure: ", "gives no Adler-32");
+      assertThat(copy(name, "Destination", sumless.url("/new"), require, "TRUE").body())
+          .contains("\nfailure: ", "gives no Adler-32");
+      assertThat(active.root.resolve("unsummed")).doesNotExist();
+      assertThat(sumless.files).doesNotContainKey("/new");
+      assertThat(copy(name, "Source", sumless.url("/f"), require, "false").body())
+          .contains("\nsuccess");
+      assertThat(copy(name, "Source", sumless.url("/f"), require, "maybe").statusCode())
+          .isEqualTo(400);
+    }
+  }
+
+  @Test
+  void aSourceThatChangesOrIsCutShortLeavesNothing() throws Exception {
+    try (WebServer source = new WebServer()) {
+      byte[] data = new byte[100_000];
+      source.files.put("/f", data);
+
+      source.fault =
+          any -> !WebServer.is(any, "PROPFIND") && source.send(any, data.clone(), data.length);
+      assertThat(copy("/spoilt", "Source", source.url("/f")).body())
+          .contains("\nfailure: ", "changed while it was read");
+      source.fault = get -> WebServer.is(get, "GET") && source.send(get, data, 50_000);
+      assertThat(copy("/spoilt", "Source", source.url("/f")).body())
+          .contains("\nfailure: ", "truncated");
+    }
+    assertThat(active.root.resolve("spoilt")).doesNotExist();
   }
 
   @Test

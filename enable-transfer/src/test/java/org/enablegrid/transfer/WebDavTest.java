@@ -3,19 +3,28 @@ package org.enablegrid.transfer;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.enablegrid.internal.net.Grant.Scope;
 import org.enablegrid.internal.net.Grant.Verb;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.TokenIssuer;
 import org.enablegrid.transfer.testing.DavClient;
 import org.enablegrid.transfer.testing.TestSite;
 import org.enablegrid.transfer.testing.Trees;
@@ -288,5 +297,62 @@ class WebDavTest {
 
   private static String header(HttpResponse<String> reply, String name) {
     return reply.headers().firstValue(name).orElseThrow();
+  }
+
+  @Test
+  void eachPropertyToBeSetIsRefusedByName() throws Exception {
+    dav.send("PUT", "/patch/f", "text");
+    String update =
+        "<propertyupdate xmlns='DAV:'><set><prop><a xmlns='x:&lt;'><value/></a></prop></set>"
+            + "<remove><prop><b/></prop></remove></propertyupdate>";
+
+    HttpResponse<String> reply = dav.send("PROPPATCH", "/patch/f", update);
+
+    assertThat(reply.statusCode()).isEqualTo(207);
+    assertThat(reply.body())
+        .containsSubsequence(
+            "/patch/f", "<a xmlns=\"x:&lt;\"/><b xmlns=\"DAV:\"/>", "403 Forbidden")
+        .doesNotContain("value");
+    assertThat(dav.send("PROPPATCH", "/patch/absent", update).statusCode()).isEqualTo(404);
+    for (String body : List.of("", "<propertyupdate xmlns='DAV:'/>", "<!DOCTYPE a>" + update)) {
+      assertThat(dav.send("PROPPATCH", "/patch/f", body).statusCode()).isEqualTo(400);
+    }
+  }
+
+  @Test
+  void aClientInTheClearIsToldOfHttps() {
+    try (TransferClient client = TransferClient.builder().build()) {
+      Location clear = Location.parse(dav.url("/f").replace("https", "http"));
+      assertThatThrownBy(() -> client.stat(clear)).hasMessageContaining("write https://");
+    }
+  }
+
+  @Test
+  void anIssuerThatCannotBeReachedIsNotTheTokensFault(@TempDir Path directory) throws Exception {
+    try (ServerSocket issuer = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      issuer.setSoTimeout(30_000);
+      String url = "https://127.0.0.1:" + issuer.getLocalPort();
+      String token =
+          Stream.of("{\"alg\":\"RS256\"}", "{\"iss\":\"" + url + "\"}", "signature")
+              .map(
+                  part ->
+                      Base64.getUrlEncoder().withoutPadding().encodeToString(part.getBytes(UTF_8)))
+              .collect(Collectors.joining("."));
+      try (TestSite trusting =
+          new TestSite(directory, server -> server.issuer(TokenIssuer.of(url, FilePath.ROOT)))) {
+        DavClient owner = new DavClient(trusting);
+        try (Socket waiting = owner.with(token).begin("GET", "/f")) {
+          try (Socket fetch = issuer.accept()) {
+            assertThat(fetch.getInputStream().read()).isPositive();
+            assertThat(owner.send("PUT", "/f", "text").statusCode()).isEqualTo(201);
+          }
+          issuer.close();
+          assertThat(waiting.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 503");
+        }
+        HttpResponse<String> later = owner.with(token).send("GET", "/f", "");
+        assertThat(later.statusCode()).isEqualTo(503);
+        assertThat(later.body()).contains("cannot get the keys of " + url);
+      }
+    }
   }
 }

@@ -47,7 +47,7 @@ final class HttpRouter implements Consumer<HttpExchange> {
     } else if (exchange.isEncrypted()) {
       service.accept(exchange);
     } else {
-      exchange.reply(HttpReply.text(404, "nothing is served at this path in the clear; use https"));
+      exchange.reply(HttpReply.text(400, "nothing is served at this path in the clear; use https"));
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +30,9 @@ final class GridCredentials {
 
   private Credentials find() {
     Credentials found =
-        Credentials.none().withBearerToken(this::token).withHttpProxy(new HttpProxies(environment));
+        Credentials.none()
+            .withBearerToken(this::tokenFor)
+            .withHttpProxy(new HttpProxies(environment));
     String ssh = environment.get("EGRID_SSH").filter(text -> !text.isBlank()).orElse("ssh");
     found =
         found.withSsh(
@@ -53,8 +56,20 @@ final class GridCredentials {
         .orElse(found);
   }
 
+  /**
+   * A server can use a token that it is shown. So without a list of hosts, one that merely lies in
+   * its usual place goes only to what the user calls storage. An empty list keeps it from all.
+   */
+  private String tokenFor(URI server) {
+    String hosts = environment.variables().get("EGRID_TOKEN_HOSTS");
+    if (hosts == null) {
+      return token("davs".equalsIgnoreCase(server.getScheme()));
+    }
+    return new HostList(hosts).includes(server) ? token(true) : "";
+  }
+
   /** WLCG Bearer Token Discovery. Files are read each time, as an agent may renew them. */
-  private String token() {
+  private String token(boolean searches) {
     String direct = environment.get("BEARER_TOKEN").orElse("").strip();
     if (!direct.isEmpty()) {
       return checked(direct, "BEARER_TOKEN");
@@ -62,8 +77,10 @@ final class GridCredentials {
     for (Optional<Path> file :
         List.of(
             named("BEARER_TOKEN_FILE"),
-            named("XDG_RUNTIME_DIR").flatMap(directory -> own(directory, "bt_u")),
-            own(Path.of("/tmp"), "bt_u"))) {
+            named("XDG_RUNTIME_DIR")
+                .flatMap(directory -> own(directory, "bt_u"))
+                .filter(any -> searches),
+            own(Path.of("/tmp"), "bt_u").filter(any -> searches))) {
       String token = file.map(GridCredentials::read).orElse("");
       if (!token.isEmpty()) {
         return token;

@@ -1,7 +1,5 @@
 package org.enablegrid.transfer.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.net.URI;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,21 +18,7 @@ record HttpProxies(Environment environment) implements Function<URI, Optional<UR
   }
 
   private boolean isExempt(URI url) {
-    String host = bare(requireNonNullElse(url.getHost(), url.getAuthority()));
-    for (String entry : inEitherCase("no_proxy").orElse("").split("[,\\s]+", -1)) {
-      String name = bare(entry).replaceFirst("^\\*?\\.", "");
-      if (name.equals("*")
-          || name.equals(host)
-          || name.equals(host + ":" + url.getPort())
-          || (!name.isEmpty() && host.endsWith("." + name))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static String bare(String host) {
-    return host.toLowerCase(Locale.ROOT).replace("[", "").replace("]", "");
+    return new HostList(inEitherCase("no_proxy").orElse("")).includes(url);
   }
 
   private Optional<String> inEitherCase(String variable) {

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * Immutable: each {@code with} method returns a copy. Files are read when they are needed.
  *
  * <p>A proxy certificate or a CA directory needs {@code eu.eu-emi.security:canl} on the class path,
- * and that library registers BouncyCastle as the JVM's last security provider.
+ * and BouncyCastle among the JVM's security providers, where the application must put it.
  */
 public final class Credentials {
-  private final Supplier<String> bearerToken;
+  private final Function<URI, String> bearerToken;
   private final @Nullable Path x509Proxy;
   private final @Nullable Path caDirectory;
   private final @Nullable Path caFile;
@@ -27,7 +26,7 @@ public final class Credentials {
   private final String remoteEgrid;
 
   private Credentials(
-      Supplier<String> bearerToken,
+      Function<URI, String> bearerToken,
       @Nullable Path x509Proxy,
       @Nullable Path caDirectory,
       @Nullable Path caFile,
@@ -45,16 +44,24 @@ public final class Credentials {
 
   /** Shows nothing, trusts the JVM's authorities, and connects directly. */
   public static Credentials none() {
-    return new Credentials(() -> "", null, null, null, url -> Optional.empty(), List.of(), "egrid");
+    return new Credentials(
+        server -> "", null, null, null, url -> Optional.empty(), List.of(), "egrid");
   }
 
   /**
-   * A token for the servers that {@code https} and {@code davs} locations name, and for no other.
-   * The supplier may block. It is asked again as a transfer goes on, and gives "" for no token.
+   * Chooses the token for each server that an {@code https} or {@code davs} location names, given
+   * as {@code scheme://host:port}; "" shows it none. A server can use a token that it is shown at
+   * any other that accepts it. The function may block, and is asked again as a transfer goes on.
    */
-  public Credentials withBearerToken(Supplier<String> token) {
+  public Credentials withBearerToken(Function<URI, String> tokenForServer) {
     return new Credentials(
-        requireNonNull(token), x509Proxy, caDirectory, caFile, httpProxy, sshCommand, remoteEgrid);
+        requireNonNull(tokenForServer),
+        x509Proxy,
+        caDirectory,
+        caFile,
+        httpProxy,
+        sshCommand,
+        remoteEgrid);
   }
 
   /** A PEM file with a certificate, its unencrypted key and its chain, as a grid proxy has them. */
@@ -116,8 +123,8 @@ public final class Credentials {
         bearerToken, x509Proxy, caDirectory, caFile, httpProxy, List.copyOf(command), remoteEgrid);
   }
 
-  public Supplier<String> bearerToken() {
-    return bearerToken;
+  public String bearerTokenFor(URI server) {
+    return bearerToken.apply(server);
   }
 
   public Optional<Path> x509Proxy() {

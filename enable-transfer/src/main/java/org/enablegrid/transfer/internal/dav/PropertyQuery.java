@@ -26,7 +26,7 @@ record PropertyQuery(List<QName> names, boolean withValues) {
   static final String CLOSING = "</D:multistatus>\n";
 
   private static final String DAV = "DAV:";
-  private static final int MAX_NAMES = 256;
+  static final int MAX_NAMES = 256;
 
   /**
    * @throws IllegalArgumentException if the body is not a {@code propfind} element
@@ -35,20 +35,26 @@ record PropertyQuery(List<QName> names, boolean withValues) {
     if (new String(body, ISO_8859_1).isBlank()) {
       return new PropertyQuery(List.of(), true);
     }
-    XMLInputFactory parsers = XMLInputFactory.newDefaultFactory();
-    parsers.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    parsers.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     try {
-      return read(parsers.createXMLStreamReader(new ByteArrayInputStream(body)));
+      return read(enter(body, "propfind"));
     } catch (XMLStreamException e) {
       throw new IllegalArgumentException(
           "the body is not a DAV:propfind element without a DOCTYPE; send none to get all", e);
     }
   }
 
-  private static PropertyQuery read(XMLStreamReader xml) throws XMLStreamException {
+  /** A reader at the start of the body's top element, which must be this one of DAV's. */
+  static XMLStreamReader enter(byte[] body, String top) throws XMLStreamException {
+    XMLInputFactory parsers = XMLInputFactory.newDefaultFactory();
+    parsers.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    parsers.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    XMLStreamReader xml = parsers.createXMLStreamReader(new ByteArrayInputStream(body));
     xml.nextTag();
-    xml.require(XMLStreamConstants.START_ELEMENT, DAV, "propfind");
+    xml.require(XMLStreamConstants.START_ELEMENT, DAV, top);
+    return xml;
+  }
+
+  private static PropertyQuery read(XMLStreamReader xml) throws XMLStreamException {
     Set<QName> names = new LinkedHashSet<>();
     boolean withValues = true;
     boolean inProp = false;
@@ -82,16 +88,33 @@ record PropertyQuery(List<QName> names, boolean withValues) {
       String value = properties.get(name);
       String local = name.getLocalPart();
       if (value == null) {
-        missing.append("<" + local + " xmlns=\"" + escape(name.getNamespaceURI()) + "\"/>");
+        missing.append(emptyElement(name));
       } else {
         found.append("<D:" + local + ">" + (withValues ? value : "") + "</D:" + local + ">");
       }
     }
-    boolean directory = entry.kind() == FileInfo.Kind.DIRECTORY;
-    xml.append("<D:response><D:href>" + RequestPaths.encode(entry.path(), directory) + "</D:href>");
+    beginResponse(entry, xml);
     appendGroup(found, "200 OK", xml);
     appendGroup(missing, "404 Not Found", xml);
     xml.append("</D:response>\n");
+  }
+
+  /** Appends a {@code response} element which says that these properties cannot be changed. */
+  static void forbid(FileInfo entry, Set<QName> properties, StringBuilder xml) {
+    StringBuilder elements = new StringBuilder();
+    properties.forEach(name -> elements.append(emptyElement(name)));
+    beginResponse(entry, xml);
+    appendGroup(elements, "403 Forbidden", xml);
+    xml.append("</D:response>\n");
+  }
+
+  private static void beginResponse(FileInfo entry, StringBuilder xml) {
+    boolean directory = entry.kind() == FileInfo.Kind.DIRECTORY;
+    xml.append("<D:response><D:href>" + RequestPaths.encode(entry.path(), directory) + "</D:href>");
+  }
+
+  private static String emptyElement(QName name) {
+    return "<" + name.getLocalPart() + " xmlns=\"" + escape(name.getNamespaceURI()) + "\"/>";
   }
 
   private static Map<QName, String> propertiesOf(FileInfo entry) {

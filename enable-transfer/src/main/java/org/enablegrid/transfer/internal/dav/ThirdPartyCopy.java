@@ -66,6 +66,7 @@ final class ThirdPartyCopy {
       return;
     }
     boolean replace = call.overwrites();
+    boolean requiresChecksum = requiresChecksum(headers);
     call.note((pulls ? "from " : "to ") + far);
     call.visit().checkDialOut();
     call.visit().check(call.path(), pulls ? Grant.Verb.CREATE : Grant.Verb.READ);
@@ -84,9 +85,18 @@ final class ThirdPartyCopy {
           } else if (found.isPresent() && pulls && !replace) {
             call.refuse(412, call.path() + " already exists; remove it, or send 'Overwrite: T'");
           } else {
-            new ThirdPartyCopy(call, call.visit().start(request, forwarded)).follow();
+            new ThirdPartyCopy(call, call.visit().start(request, forwarded, requiresChecksum))
+                .follow();
           }
         });
+  }
+
+  private static boolean requiresChecksum(HttpHeaders headers) {
+    String flag = headers.get("RequireChecksumVerification", "false");
+    if (!flag.equalsIgnoreCase("true") && !flag.equalsIgnoreCase("false")) {
+      throw new IllegalArgumentException("RequireChecksumVerification must be true or false");
+    }
+    return flag.equalsIgnoreCase("true");
   }
 
   private static Location farEnd(String url) {

@@ -12,7 +12,8 @@ import org.enablegrid.transfer.model.TransferException;
 
 /** Admits each HTTPS request by its token, and hands it to its method. Thread-safe. */
 public final class WebDav implements AutoCloseable {
-  static final String METHODS = "OPTIONS, GET, HEAD, PUT, PROPFIND, MKCOL, MOVE, DELETE, COPY";
+  static final String METHODS =
+      "OPTIONS, GET, HEAD, PUT, PROPFIND, PROPPATCH, MKCOL, MOVE, DELETE, COPY";
 
   private static final long CLOSE_SECONDS = 10;
 
@@ -62,6 +63,7 @@ public final class WebDav implements AutoCloseable {
       case "GET", "HEAD" -> Download.start(call);
       case "PUT" -> Upload.start(call);
       case "PROPFIND" -> PropertyListing.start(call);
+      case "PROPPATCH" -> PropertyPatch.start(call);
       case "MKCOL" -> Names.makeDirectory(call);
       case "MOVE" -> Names.move(call);
       case "DELETE" -> Names.delete(call);
@@ -82,5 +84,6 @@ public final class WebDav implements AutoCloseable {
     CompletableFuture.allOf(open.stream().map(Call::released).toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, CLOSE_SECONDS, SECONDS)
         .join();
+    bearers.close();
   }
 }

@@ -39,7 +39,7 @@ public record Workshop(
         dialling,
         sites,
         home,
-        new Access(Credentials.none(), Map.of(), Workshop::refuse));
+        new Access(Credentials.none(), Map.of(), false, Workshop::refuse));
   }
 
   private static void refuse(InetSocketAddress address) throws TransferException {

@@ -41,11 +41,13 @@ public final class Outbound implements PathMemory, AutoCloseable {
   }
 
   /** How this caller may have URLs approached. Every address is vetted, redirects' too. */
-  Access accessFor(Caller caller, Map<String, String> headers) throws TransferException {
+  Access accessFor(Caller caller, Map<String, String> headers, boolean requiresChecksum)
+      throws TransferException {
     caller.rights().checkDialOut();
     return new Access(
         serving.authorities(),
         headers,
+        requiresChecksum,
         address -> serving.dialPolicy().vet(address, caller.address()));
   }
 

@@ -121,11 +121,13 @@ public final class Visit {
    * Starts a copy between the server's files and a URL. It is cancelled if it outlasts the visit.
    *
    * @param headers for the other end, which gets no credential of the server's own
+   * @param requiresChecksum whether the copy fails if the other end gives none
    */
-  public Transfer start(TransferRequest request, Map<String, String> headers)
+  public Transfer start(
+      TransferRequest request, Map<String, String> headers, boolean requiresChecksum)
       throws TransferException {
     Outbound outbound = table.outbound();
-    Access access = outbound.accessFor(caller, headers);
+    Access access = outbound.accessFor(caller, headers, requiresChecksum);
     Home home =
         new Home(
             HOME,

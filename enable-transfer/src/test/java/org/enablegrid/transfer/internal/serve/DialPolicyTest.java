@@ -90,14 +90,16 @@ class DialPolicyTest {
     Caller owner = new Caller(new Rights(Grant.everything("a")), client, "", "", () -> true);
     Rights homebound = new Rights(new Grant("b", "b", List.of(), null, false));
     try (Outbound outbound = new Outbound(serving)) {
-      Access.Guard guard = outbound.accessFor(owner, Map.of()).guard();
+      Access.Guard guard = outbound.accessFor(owner, Map.of(), false).guard();
 
       guard.vet(new InetSocketAddress(numeric("192.0.2.1")[0], 443));
       InetAddress outside = policy.resolver().addressesOf("peer.example")[0];
       assertThatThrownBy(() -> guard.vet(new InetSocketAddress(outside, 443)))
           .hasMessageContaining("dial-networks");
       assertThatThrownBy(
-              () -> outbound.accessFor(new Caller(homebound, client, "", "", () -> true), Map.of()))
+              () ->
+                  outbound.accessFor(
+                      new Caller(homebound, client, "", "", () -> true), Map.of(), false))
           .hasMessageContaining("may not have the server connect");
     }
   }

@@ -13,9 +13,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.zip.CRC32C;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
+import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
+import org.jspecify.annotations.Nullable;
 
 /** Asks a server for checksums, by RFC 3230 as the grid's storage does. Lives on the loop. */
 final class Digests {
@@ -88,8 +90,37 @@ final class Digests {
         : algorithm.name().toLowerCase(Locale.ROOT);
   }
 
-  /** Fails a chain of futures if the server has a sum, and it is another than ours. */
-  static void compare(Location file, Optional<String> theirs, String ours) {
+  /**
+   * For a download that has no sum of its own, as the server has none or it was resumed. Where a
+   * comparison is required, this fails a chain of futures; if resumed, so that it starts afresh.
+   */
+  void leaveUncompared(FileInfo file, @Nullable CompletableFuture<Optional<String>> theirs) {
+    if (!session.remote.access().requiresChecksum() || file.sizeBytes() == 0) {
+      return;
+    }
+    Location location = session.remote.locate(file.path());
+    throw new CompletionException(
+        theirs != null && theirs.isDone() && theirs.join().isEmpty()
+            ? noSumOf(location)
+            : new TransferException(
+                TransferException.Code.CORRUPT,
+                location
+                    + " did not come in one run, so its Adler-32 was not compared; try again"));
+  }
+
+  private static TransferException noSumOf(Location file) {
+    return new TransferException(
+        TransferException.Code.INVALID,
+        "the server gives no Adler-32 of "
+            + file
+            + "; to do without, send 'RequireChecksumVerification: false'");
+  }
+
+  /** Fails a chain of futures if the server's sum is not ours, or is required and missing. */
+  void compare(Location file, Optional<String> theirs, String ours) {
+    if (theirs.isEmpty() && session.remote.access().requiresChecksum()) {
+      throw new CompletionException(noSumOf(file));
+    }
     if (theirs.filter(sum -> !sum.equals(ours)).isPresent()) {
       throw new CompletionException(
           new TransferException(

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.remote.foreign.RangeReader;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
@@ -87,10 +88,10 @@ final class Download implements RangeReader {
     CompletableFuture<Optional<String>> theirs = serversAdler32;
     Optional<String> ours = adler32.result();
     return theirs == null || ours.isEmpty()
-        ? unchanged
+        ? unchanged.thenRun(() -> digests.leaveUncompared(file, theirs))
         : unchanged
             .thenCompose(same -> theirs)
-            .thenAccept(sum -> Digests.compare(location(), sum, ours.get()));
+            .thenAccept(sum -> digests.compare(location(), sum, ours.get()));
   }
 
   private boolean isSame(FileInfo now) {
@@ -107,9 +108,7 @@ final class Download implements RangeReader {
   }
 
   private TransferException changed() {
-    return new TransferException(
-        TransferException.Code.SOURCE_CHANGED,
-        location() + " changed while it was read; repeat when it is at rest");
+    return Failures.changed(location());
   }
 
   private void checkVersion(Reply reply, long totalBytes) throws TransferException {

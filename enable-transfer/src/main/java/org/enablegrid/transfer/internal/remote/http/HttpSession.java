@@ -14,6 +14,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -122,9 +123,20 @@ final class HttpSession {
     }
   }
 
-  /** XRootD takes the escapes in a MOVE's destination for part of the name. */
-  boolean canBeDestination(FilePath path) {
-    return !xrootd || !server.at(path).path().contains("%");
+  /**
+   * How a MOVE names its destination; empty if it cannot. XRootD takes escapes there for part of
+   * the name, so it gets the bare bytes, provided that no server could read them in another way. It
+   * also trims whatever is not printable ASCII from the end, which an empty query prevents.
+   */
+  Optional<String> asDestination(FilePath path) {
+    String escaped = server.at(path).toString();
+    if (!xrootd || !escaped.contains("%")) {
+      return Optional.of(escaped);
+    }
+    String bare = new String(path.toBytes(), StandardCharsets.ISO_8859_1);
+    return bare.matches("[^%?\\p{Cntrl}]*")
+        ? Optional.of(server.origin() + "/" + bare + "?")
+        : Optional.empty();
   }
 
   boolean isNamedOrigin(Url url) {
@@ -148,7 +160,8 @@ final class HttpSession {
 
   private String readToken() throws TransferException {
     try {
-      String text = remote.credentials().bearerToken().get().strip();
+      URI named = URI.create(remote.server().getScheme() + "://" + server.host());
+      String text = remote.credentials().bearerTokenFor(named).strip();
       if (text.chars().anyMatch(c -> c <= ' ' || c > '~')) {
         throw new IllegalArgumentException("it holds a character that no token may");
       }

@@ -25,6 +25,9 @@ final class Refusals {
   private static final Pattern EXPIRY = Pattern.compile("\"exp\"\\s*:\\s*(\\d{1,11})");
   private static final Pattern SUBJECT = Pattern.compile("\"sub\"\\s*:\\s*\"([^\"]{1,200})\"");
 
+  /** To a request in the clear, a TLS port answers 400 or hangs up. */
+  private static final String MAYBE_TLS = ", and if that port speaks TLS, write https://";
+
   private Refusals() {}
 
   /**
@@ -41,6 +44,9 @@ final class Refusals {
             + " with "
             + HttpResponseStatus.valueOf(reply.status())
             + "; ";
+    if (reply.status() == Reply.BAD_REQUEST && !reply.from().secure()) {
+      return new TransferException(Code.INVALID, answer + "check the URL" + MAYBE_TLS);
+    }
     return switch (reply.status()) {
       case Reply.NOT_FOUND, Reply.GONE -> Failures.notFound(file);
       case Reply.UNAUTHORIZED ->
@@ -94,7 +100,8 @@ final class Refusals {
     }
     return "it was shown no bearer token"
         + (reply.from().secure() ? "" : ", as none is sent in the clear")
-        + ", so check your credentials and rights there";
+        + ", so check your credentials and rights there"
+        + (reply.from().secure() ? "; to show it your token, name it in EGRID_TOKEN_HOSTS" : "");
   }
 
   /** If the token is a JWT whose time is up. Its signature is the server's business. */
@@ -154,6 +161,13 @@ final class Refusals {
           thrown);
     }
     return new TransferException(
-        Code.UNREACHABLE, "the connection to " + who + " broke: " + reason + "; try again", thrown);
+        Code.UNREACHABLE,
+        "the connection to "
+            + who
+            + " broke: "
+            + reason
+            + "; try again"
+            + (url.secure() ? "" : MAYBE_TLS),
+        thrown);
   }
 }

@@ -29,6 +29,7 @@ record Reply(Request request, Url from, int status, HttpHeaders headers, byte[] 
   static final int NOT_FOUND = 404;
   static final int NOT_ALLOWED = 405;
   static final int GONE = 410;
+  static final int PRECONDITION_FAILED = 412;
   static final int NO_SUCH_RANGE = 416;
   static final int NOT_IMPLEMENTED = 501;
 

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file being made by one PUT, under a temporary name where the server can rename. Its last bytes
  * wait for the source's seal, so that even a server that cannot rename never sees a wrong file end.
+ * Such a server may truncate a file as a PUT begins, so none is replaced there.
  */
 final class UploadedFile implements OrderedBlocks.Destination {
   private final Uploads uploads;
@@ -81,9 +82,9 @@ final class UploadedFile implements OrderedBlocks.Destination {
   }
 
   private void lookAtName(boolean parentIsNew) {
-    knownAbsent = parentIsNew;
+    knownAbsent = parentIsNew || uploads.begunInPlace.contains(path);
     CompletableFuture<Optional<FileInfo>> existing =
-        parentIsNew
+        knownAbsent
             ? completedFuture(Optional.empty())
             : uploads
                 .catalogue
@@ -98,7 +99,7 @@ final class UploadedFile implements OrderedBlocks.Destination {
                         Failures.from(thrown).code() == TransferException.Code.PERMISSION_DENIED
                             ? completedFuture(Optional.empty())
                             : failedFuture(thrown));
-    then(existing, found -> found.ifPresentOrElse(this::decide, this::begin));
+    then(existing, found -> found.ifPresentOrElse(this::decide, () -> begin(false)));
   }
 
   private void decide(FileInfo found) {
@@ -121,23 +122,40 @@ final class UploadedFile implements OrderedBlocks.Destination {
                       ? " already exists and differs; remove it, or allow replacing it"
                       : " is a directory; remove it or choose another name")));
     } else {
-      begin();
+      begin(true);
     }
   }
 
-  private void begin() {
+  private void begin(boolean replaces) {
     then(
         uploads.canRename(path),
         renames -> {
-          FilePath name =
-              renames && session.canBeDestination(path) ? Uploads.temporaryBeside(path) : path;
-          if (sizeBytes > 0) {
-            send(name, request(name).withContent(ready -> later(() -> accepted(name, ready))));
+          boolean staged = renames && session.asDestination(path).isPresent();
+          if (!replaces) {
+            sendAs(staged ? Uploads.temporaryBeside(path) : path);
+          } else if (staged) {
+            then(uploads.checkMayReplace(path), may -> sendAs(Uploads.temporaryBeside(path)));
           } else {
-            want();
-            then(sealed, empty -> send(name, request(name)));
+            fail(irreplaceable());
           }
         });
+  }
+
+  private TransferException irreplaceable() {
+    return new TransferException(
+        TransferException.Code.ALREADY_EXISTS,
+        location()
+            + " exists, and the server will not rename a file to it, so a failed upload would"
+            + " destroy it; remove it first, or choose another name");
+  }
+
+  private void sendAs(FilePath name) {
+    if (sizeBytes > 0) {
+      send(name, request(name).withContent(ready -> later(() -> accepted(name, ready))));
+    } else {
+      want();
+      then(sealed, empty -> send(name, request(name)));
+    }
   }
 
   /** nginx takes a file's time from {@code Date}, and ownCloud's kin from their own header. */
@@ -148,7 +166,7 @@ final class UploadedFile implements OrderedBlocks.Destination {
         new Request("PUT", name)
             .with("Date", DateFormatter.format(Date.from(modified)))
             .with("X-OC-Mtime", modified.getEpochSecond());
-    if (name.equals(path) && !mayReplace()) {
+    if (name.equals(path) && !uploads.begunInPlace.contains(path)) {
       request.with("If-None-Match", "*");
     }
     return sizeBytes == UNKNOWN_SIZE
@@ -175,6 +193,8 @@ final class UploadedFile implements OrderedBlocks.Destination {
                     TransferException.Code.STORAGE,
                     location()
                         + ": the server answered before it had the file; check that it takes uploads"));
+          } else if (reply.status() == Reply.PRECONDITION_FAILED && mayReplace()) {
+            fail(irreplaceable());
           } else {
             fail(refusal(reply));
           }
@@ -190,6 +210,9 @@ final class UploadedFile implements OrderedBlocks.Destination {
   /** A failure removes only what is certainly ours. */
   private void claim(FilePath name) {
     leftover = knownAbsent || !name.equals(path) ? name : null;
+    if (path.equals(leftover)) {
+      uploads.begunInPlace.add(path);
+    }
   }
 
   private void want() {
@@ -275,7 +298,7 @@ final class UploadedFile implements OrderedBlocks.Destination {
         .ask(name, ChecksumAlgorithm.ADLER32)
         .thenCompose(
             theirs -> {
-              Digests.compare(location(), theirs, ours);
+              uploads.digests.compare(location(), theirs, ours);
               // A server that does not understand chunks may store nothing, and call that success.
               return theirs.isPresent() || placement.info().sizeBytes() != UNKNOWN_SIZE
                   ? completedFuture(null)
@@ -338,6 +361,7 @@ final class UploadedFile implements OrderedBlocks.Destination {
 
   private void end(FileResult.Outcome outcome) {
     leftover = null;
+    uploads.begunInPlace.remove(path);
     close(true);
     events.ended(outcome);
   }
