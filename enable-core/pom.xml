@@ -85,6 +85,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Whoever has a registry to give has it already. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Only a server keeps a history. -->
     <dependency>
       <groupId>org.xerial</groupId>

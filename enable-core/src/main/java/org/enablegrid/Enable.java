@@ -2,6 +2,7 @@ package org.enablegrid;
 
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +24,8 @@ import org.enablegrid.internal.history.Estimate;
 import org.enablegrid.internal.history.PathCache;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.Sample;
+import org.enablegrid.internal.meter.AdviceMeters;
+import org.enablegrid.internal.meter.MicrometerAdviceMeters;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Token;
@@ -53,6 +56,7 @@ public final class Enable implements AutoCloseable {
   private final InstantSource clock = InstantSource.system();
   private final PathCache cache;
   private final Adviser adviser;
+  private final AdviceMeters meters;
   private final Duration maxAge;
   private final List<SiteServer> siteServers;
   private final AtomicBoolean savePending = new AtomicBoolean();
@@ -67,6 +71,12 @@ public final class Enable implements AutoCloseable {
     maxAge = builder.maxAge;
     siteServers = List.copyOf(builder.siteServers);
     executor = builder.executor;
+    if (builder.registry == null) {
+      meters = AdviceMeters.NONE;
+    } else {
+      meters = MicrometerAdviceMeters.ofClient(builder.registry);
+      meters.watchPaths(cache::size);
+    }
   }
 
   /** Returns one that remembers paths in memory only. */
@@ -105,14 +115,20 @@ public final class Enable implements AutoCloseable {
 
   /** Returns the advice on a path, with the results of all tests behind it. */
   public NetInfo getNetInfo(AdviceRequest request) {
-    return finder().find(request);
+    long startNanos = System.nanoTime();
+    NetInfo info = finder().find(request);
+    meters.answered(info.advice().source(), System.nanoTime() - startNanos);
+    return info;
   }
 
   /** Returns advice from an override, the fresh cache or a fresh aggregate. Sends nothing. */
   public Optional<Advice> known(InetAddress local, InetAddress remote, Direction direction) {
     PathKey path = new PathKey(local, remote, direction);
     long now = clock.millis();
-    return adviser.known(path, cache.table().estimate(path).within(maxAge.toMillis(), now), now);
+    Optional<Advice> known =
+        adviser.known(path, cache.table().estimate(path).within(maxAge.toMillis(), now), now);
+    meters.lookedUp(known.isPresent());
+    return known;
   }
 
   /** Advises from what is known of a path however old, or else of its reverse. Sends nothing. */
@@ -164,7 +180,7 @@ public final class Enable implements AutoCloseable {
   private synchronized AdviceFinder finder() {
     Executor background = executor();
     if (finder == null) {
-      finder = new AdviceFinder(cache, adviser, siteServers, maxAge, background, clock);
+      finder = new AdviceFinder(cache, adviser, siteServers, maxAge, background, meters, clock);
     }
     return finder;
   }
@@ -184,6 +200,7 @@ public final class Enable implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    meters.close();
     cache.save();
     if (ownExecutor != null) {
       ownExecutor.shutdownNow();
@@ -202,6 +219,8 @@ public final class Enable implements AutoCloseable {
     private @Nullable Path cacheFile;
     private @Nullable Executor executor;
 
+    private @Nullable MeterRegistry registry;
+
     private Builder() {}
 
     /** Keeps what is learnt in this file, which processes may share. By default, in memory only. */
@@ -213,6 +232,12 @@ public final class Enable implements AutoCloseable {
     /** Runs measurements and saves on this executor, which must allow blocking and is left open. */
     public Builder executor(Executor executor) {
       this.executor = requireNonNull(executor);
+      return this;
+    }
+
+    /** Counts advice, probes and the cache's use in this registry, which is left open. */
+    public Builder meterRegistry(MeterRegistry registry) {
+      this.registry = requireNonNull(registry);
       return this;
     }
 

@@ -2,6 +2,7 @@ package org.enablegrid;
 
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -17,6 +18,8 @@ import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.PathTable;
+import org.enablegrid.internal.meter.AdviceMeters;
+import org.enablegrid.internal.meter.MicrometerAdviceMeters;
 import org.enablegrid.internal.net.HostNames;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.Listener;
@@ -28,6 +31,7 @@ import org.enablegrid.internal.service.AdviceService;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.Anomaly;
 import org.enablegrid.model.Direction;
+import org.enablegrid.model.Measurement;
 import org.enablegrid.model.MonitoredHost;
 import org.enablegrid.model.NetInfo;
 import org.enablegrid.model.Observation;
@@ -67,7 +71,10 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
             builder.settings.values(),
             List.copyOf(probes.values()),
             builder.historyLength,
-            List.copyOf(builder.listeners));
+            List.copyOf(builder.listeners),
+            builder.registry == null
+                ? AdviceMeters.NONE
+                : MicrometerAdviceMeters.ofServer(builder.registry));
   }
 
   /** Returns a builder. */
@@ -169,6 +176,19 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     return service.paths();
   }
 
+  /**
+   * Returns up to 100 of a path's latest measurements, oldest first. Only the 1,000 most recently
+   * measured paths have any.
+   */
+  public List<Measurement> history(NetInfo path) {
+    return service.chronicle().of(new PathKey(path.local(), path.remote(), path.direction()));
+  }
+
+  /** Returns up to 200 of the latest anomalies, oldest first. */
+  public List<Anomaly> anomalies() {
+    return service.chronicle().anomalies();
+  }
+
   /** Learns from a transfer. Does not block, and starts no probe. */
   public void report(Observation observation) {
     service.report(PathKey.of(observation), observation.measurement(), observation.bytes());
@@ -201,6 +221,8 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     private @Nullable CertificateFiles certificate;
     private int port = HostPort.DEFAULT_PORT;
     private int historyLength = PathTable.DEFAULT_HISTORY_LENGTH;
+
+    private @Nullable MeterRegistry registry;
 
     private Builder() {}
 
@@ -262,6 +284,12 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     /** Adds a test to those found by {@link ServiceLoader}, or replaces the one of its name. */
     public Builder probe(Probe probe) {
       probes.add(requireNonNull(probe));
+      return this;
+    }
+
+    /** Counts advice, probes and anomalies in this registry, which is left open. */
+    public Builder meterRegistry(MeterRegistry registry) {
+      this.registry = requireNonNull(registry);
       return this;
     }
 

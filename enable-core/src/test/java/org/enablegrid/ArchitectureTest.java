@@ -67,6 +67,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyBuildersAndMetersKnowMicrometer() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("org.enablegrid", "..internal.meter")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.micrometer..")
+        .check(CORE);
+  }
+
+  @Test
   void isAGuestInTheJvm() {
     fields().that().areStatic().should().beFinal().check(CORE);
     NO_CLASSES_SHOULD_ACCESS_STANDARD_STREAMS.check(CORE);

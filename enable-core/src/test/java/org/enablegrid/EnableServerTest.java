@@ -7,9 +7,12 @@ import static org.enablegrid.testing.Fixtures.LOOPBACK;
 import static org.enablegrid.testing.Fixtures.transfer;
 
 import com.sun.net.httpserver.HttpServer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
@@ -46,6 +49,7 @@ import org.enablegrid.model.Direction;
 import org.enablegrid.model.Measurement;
 import org.enablegrid.model.MonitoredHost;
 import org.enablegrid.model.NetInfo;
+import org.enablegrid.model.Observation;
 import org.enablegrid.model.Source;
 import org.enablegrid.model.Subnet;
 import org.enablegrid.testing.FakeProbe;
@@ -63,6 +67,7 @@ class EnableServerTest {
   private final List<Anomaly> anomalies = new CopyOnWriteArrayList<>();
   private final Enable enable = Enable.create();
   private final XmlRpc xml = new XmlRpc();
+  private final MeterRegistry registry = new SimpleMeterRegistry();
   private EnableServer server;
 
   @TempDir Path state;
@@ -76,6 +81,7 @@ class EnableServerTest {
             .probe(ping)
             .probe(bottleneck)
             .onAnomaly(anomalies::add)
+            .meterRegistry(registry)
             .settings(settings.build())
             .build();
     server.start();
@@ -417,5 +423,51 @@ class EnableServerTest {
     } finally {
       hook.stop(0);
     }
+  }
+
+  @Test
+  void answersAndTheirProbesAreCounted() throws IOException {
+    start(ServerSettings.builder());
+
+    call("getAdvice");
+    call("getAdvice");
+
+    assertThat(registry.get("enable.advice").tag("source", "server").timer().count()).isEqualTo(2);
+    assertThat(registry.get("enable.cache.lookups").tag("result", "miss").counter().count())
+        .isEqualTo(1);
+    assertThat(registry.get("enable.cache.lookups").tag("result", "hit").counter().count())
+        .isEqualTo(1);
+    assertThat(
+            registry
+                .get("enable.probes")
+                .tags("test", "bottleneck", "outcome", "ok")
+                .timer()
+                .count())
+        .isEqualTo(1);
+    assertThat(registry.get("enable.cache.paths").gauge().value()).isEqualTo(1);
+  }
+
+  @Test
+  void historyAndAnomaliesOutliveARestartAndAreCountedOnce() throws IOException {
+    start(ServerSettings.builder().passive(true));
+    for (int rttMillis : List.of(50, 50, 50, 50, 50, 200, 200, 200)) {
+      server.report(
+          Observation.of(
+                  LOOPBACK,
+                  InetAddress.getByName(FAR),
+                  Direction.SEND,
+                  100_000_000,
+                  Duration.ofSeconds(10))
+              .withRtt(Duration.ofMillis(rttMillis)));
+    }
+    server.close();
+    start(ServerSettings.builder().passive(true));
+
+    assertThat(server.history(server.paths().get(0)))
+        .extracting(result -> result.rtt().orElseThrow().toMillis())
+        .containsExactly(50L, 50L, 50L, 50L, 50L, 200L, 200L, 200L);
+    assertThat(server.anomalies()).extracting(Anomaly::kind).containsExactly(Anomaly.Kind.SHIFT);
+    assertThat(registry.get("enable.anomalies").tag("kind", "shift").counter().count())
+        .isEqualTo(1);
   }
 }

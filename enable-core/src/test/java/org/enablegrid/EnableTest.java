@@ -9,6 +9,9 @@ import static org.enablegrid.testing.Fixtures.LOCAL;
 import static org.enablegrid.testing.Fixtures.LOOPBACK;
 import static org.enablegrid.testing.Fixtures.transfer;
 
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -224,5 +227,22 @@ class EnableTest {
     enable.close();
     enable.report(transfer(LOCAL, FAR, RECEIVE, 45));
     assertThatThrownBy(() -> enable.advise("127.0.0.1")).isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void countsInTheCallersRegistryAndLeavesItOpen() {
+    remember();
+    MeterRegistry registry = new SimpleMeterRegistry();
+    try (Enable enable = Enable.builder().cacheFile(file()).meterRegistry(registry).build()) {
+      enable.known(LOCAL, FAR, RECEIVE);
+      enable.known(LOOPBACK, FAR, RECEIVE);
+
+      assertThat(registry.get("enable.cache.paths").gauge().value()).isEqualTo(1);
+    }
+    assertThat(registry.get("enable.cache.lookups").counters())
+        .extracting(Counter::count)
+        .containsExactly(1.0, 1.0);
+    assertThat(registry.find("enable.cache.paths").gauge()).isNull();
+    assertThat(registry.isClosed()).isFalse();
   }
 }

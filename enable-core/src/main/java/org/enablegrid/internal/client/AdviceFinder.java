@@ -24,6 +24,7 @@ import org.enablegrid.internal.advice.Question;
 import org.enablegrid.internal.history.Estimate;
 import org.enablegrid.internal.history.PathCache;
 import org.enablegrid.internal.history.PathKey;
+import org.enablegrid.internal.meter.AdviceMeters;
 import org.enablegrid.internal.probe.BottleneckProbe;
 import org.enablegrid.internal.rpc.RpcClient;
 import org.enablegrid.internal.util.Addresses;
@@ -50,6 +51,7 @@ public final class AdviceFinder implements AutoCloseable {
   private final Adviser adviser;
   private final Duration maxAge;
   private final Executor executor;
+  private final AdviceMeters meters;
   private final InstantSource clock;
   private final Surveyor surveyor;
 
@@ -59,13 +61,15 @@ public final class AdviceFinder implements AutoCloseable {
       List<SiteServer> siteServers,
       Duration maxAge,
       Executor executor,
+      AdviceMeters meters,
       InstantSource clock) {
+    this.meters = meters;
     this.cache = cache;
     this.adviser = adviser;
     this.maxAge = maxAge;
     this.executor = executor;
     this.clock = clock;
-    surveyor = new Surveyor(cache, adviser, siteServers, clock);
+    surveyor = new Surveyor(cache, adviser, siteServers, meters, clock);
   }
 
   public RpcClient rpc() {
@@ -85,9 +89,11 @@ public final class AdviceFinder implements AutoCloseable {
       for (PathKey candidate : request.refresh() ? List.<PathKey>of() : paths) {
         Finding cached = fromCache(candidate);
         if (cached != null) {
+          meters.lookedUp(true);
           return describe(request, cached);
         }
       }
+      meters.lookedUp(false);
       return describe(request, waitFor(survey(errand, path), deadline));
     } catch (TimeoutException e) {
       trouble = "the deadline passed before the path was measured";

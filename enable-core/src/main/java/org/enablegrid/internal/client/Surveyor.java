@@ -14,6 +14,7 @@ import org.enablegrid.internal.history.PathCache;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.Sample;
 import org.enablegrid.internal.history.SampleCodec;
+import org.enablegrid.internal.meter.AdviceMeters;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.probe.BottleneckProbe;
@@ -44,9 +45,16 @@ final class Surveyor implements AutoCloseable {
   private final PathCache cache;
   private final Adviser adviser;
   private final List<SiteServer> siteServers;
+  private final AdviceMeters meters;
   private final InstantSource clock;
 
-  Surveyor(PathCache cache, Adviser adviser, List<SiteServer> siteServers, InstantSource clock) {
+  Surveyor(
+      PathCache cache,
+      Adviser adviser,
+      List<SiteServer> siteServers,
+      AdviceMeters meters,
+      InstantSource clock) {
+    this.meters = meters;
     this.cache = cache;
     this.adviser = adviser;
     this.siteServers = siteServers;
@@ -206,24 +214,22 @@ final class Surveyor implements AutoCloseable {
       throws InterruptedException {
     int slots = probe.loadsPath() ? 1 : 0;
     bandwidthSlot.acquire(slots);
+    long startNanos = System.nanoTime();
+    AtomicLong spentBytes = new AtomicLong();
+    Measurement result;
     try {
-      Measurement result =
+      result =
           probe.run(
               new PathTarget(
-                  tested,
-                  port,
-                  known.knownRtt(),
-                  ALLOWANCE_BYTES,
-                  new AtomicLong(),
-                  network,
-                  true));
+                  tested, port, known.knownRtt(), ALLOWANCE_BYTES, spentBytes, network, true));
       cache.add(Sample.at(clock.millis(), path, result, known.peer()));
-      return result;
     } catch (IOException e) {
-      return Measurement.builder(probe.name()).note(Futures.describe(e)).build();
+      result = Measurement.builder(probe.name()).note(Futures.describe(e)).build();
     } finally {
       bandwidthSlot.release(slots);
     }
+    meters.probed(result, System.nanoTime() - startNanos, spentBytes.get());
+    return result;
   }
 
   @Override

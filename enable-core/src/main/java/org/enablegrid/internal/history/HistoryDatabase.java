@@ -122,6 +122,14 @@ public final class HistoryDatabase implements AutoCloseable {
         perTest);
   }
 
+  /** Feeds the latest samples, of whatever path, to a consumer, oldest first. */
+  public void replayLatest(int count, Consumer<Sample> consumer) throws IOException {
+    query(
+        "SELECT json FROM (SELECT id, json FROM samples ORDER BY id DESC LIMIT ?) ORDER BY id",
+        row -> consumer.accept(SampleCodec.sample(row)),
+        count);
+  }
+
   /** Deletes the samples that are older than a time, or beyond the latest of their test. */
   public void prune(long beforeMillis, int perTest) throws IOException {
     update(

@@ -50,6 +50,11 @@ public final class PathCache {
     return table;
   }
 
+  /** Returns the number of paths in memory. Touches no disk. */
+  public synchronized int size() {
+    return table.size();
+  }
+
   /** Remembers a sample, and returns whether {@link #save} has become due. Touches no disk. */
   public synchronized boolean add(Sample sample) {
     table.add(sample);

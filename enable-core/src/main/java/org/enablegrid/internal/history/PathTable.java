@@ -121,6 +121,10 @@ public final class PathTable {
             .toList();
   }
 
+  public synchronized int size() {
+    return paths.size();
+  }
+
   public synchronized List<PathKey> keys() {
     return List.copyOf(paths.keySet());
   }

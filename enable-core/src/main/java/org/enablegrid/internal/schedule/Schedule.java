@@ -167,6 +167,17 @@ public final class Schedule {
     return hosts.values().stream().sorted(Comparator.comparing(MonitoredHost::host)).toList();
   }
 
+  /** Returns the entries by which hosts were added, where they were. */
+  public Map<InetAddress, MonitoredHost> entries() {
+    Map<InetAddress, MonitoredHost> entries = new HashMap<>();
+    for (Watch watch : watches.values()) {
+      if (watch.entry != null) {
+        entries.put(watch.path.remote(), watch.entry);
+      }
+    }
+    return entries;
+  }
+
   public long periodMillis(PathKey path) {
     Watch watch = watches.get(path);
     return (watch == null || watch.entry == null

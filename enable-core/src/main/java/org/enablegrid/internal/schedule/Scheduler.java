@@ -14,6 +14,7 @@ import java.util.function.Function;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.PathTable;
 import org.enablegrid.internal.history.Sample;
+import org.enablegrid.internal.meter.AdviceMeters;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.probe.PathTarget;
 import org.enablegrid.internal.train.PeerBusyException;
@@ -40,6 +41,7 @@ public final class Scheduler implements AutoCloseable {
   private final PathTable table;
   private final Network network;
   private final Consumer<Sample> recorder;
+  private final AdviceMeters meters;
   private final InstantSource clock;
   private final ExecutorService workers =
       Executors.newCachedThreadPool(new DaemonThreads("enable-probe"));
@@ -53,7 +55,9 @@ public final class Scheduler implements AutoCloseable {
       PathTable table,
       Network network,
       Consumer<Sample> recorder,
+      AdviceMeters meters,
       InstantSource clock) {
+    this.meters = meters;
     this.schedule = schedule;
     this.table = table;
     this.network = network;
@@ -136,8 +140,10 @@ public final class Scheduler implements AutoCloseable {
     // Random, so that two servers that found each other busy do not meet again.
     long pauseMillis = ThreadLocalRandom.current().nextLong(MIN_PAUSE_MILLIS, MAX_PAUSE_MILLIS);
     try {
+      long startNanos = System.nanoTime();
       Measurement result = attempt(job.probe(), target);
       if (result != null) {
+        meters.probed(result, System.nanoTime() - startNanos, target.spentBytes().get());
         recorder.accept(Sample.at(clock.millis(), job.path(), result, null));
         pauseMillis = 0;
       }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
@@ -15,10 +16,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.enablegrid.internal.advice.Adviser;
+import org.enablegrid.internal.advice.PlainNetInfo;
+import org.enablegrid.internal.history.Chronicle;
 import org.enablegrid.internal.history.Estimate;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.PathTable;
 import org.enablegrid.internal.history.Sample;
+import org.enablegrid.internal.meter.AdviceMeters;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.rpc.RpcClient;
@@ -52,6 +56,8 @@ public final class AdviceService implements AutoCloseable {
   private final ExecutorService answering =
       Executors.newFixedThreadPool(4, new DaemonThreads("enable-answer"));
   private final PathTable table;
+  private final Chronicle chronicle = new Chronicle();
+  private final AdviceMeters meters;
   private final Archive archive;
   private final Notifier notifier;
   private final Scheduler scheduler;
@@ -68,7 +74,9 @@ public final class AdviceService implements AutoCloseable {
       ServiceSettings settings,
       List<Probe> probes,
       int historyLength,
-      List<Consumer<Anomaly>> listeners) {
+      List<Consumer<Anomaly>> listeners,
+      AdviceMeters meters) {
+    this.meters = meters;
     this.settings = settings;
     adviser = new Adviser(settings.overrides(), null);
     table = new PathTable(settings.aggregation(), historyLength, Schedule.MAX_PATHS);
@@ -76,7 +84,12 @@ public final class AdviceService implements AutoCloseable {
     notifier = new Notifier(listeners);
     scheduler =
         new Scheduler(
-            new Schedule(table, probes, settings.rules()), table, network, this::record, clock);
+            new Schedule(table, probes, settings.rules()),
+            table,
+            network,
+            this::record,
+            meters,
+            clock);
     hosts =
         new HostRoster(
             scheduler, archive, new TreeSet<>(probes.stream().map(Probe::name).toList()), clock);
@@ -88,7 +101,7 @@ public final class AdviceService implements AutoCloseable {
   public void open(@Nullable Path stateDirectory, Listener listener, InetAddress address)
       throws IOException {
     if (stateDirectory != null) {
-      archive.open(stateDirectory, table::add, hosts::restore);
+      archive.open(stateDirectory, table::add, chronicle, hosts::restore);
     }
     hosts.sendFrom(address);
     RpcEndpoint rpc = new RpcEndpoint(this, listener.tokens());
@@ -100,6 +113,7 @@ public final class AdviceService implements AutoCloseable {
   /** Starts to test. */
   public void start() {
     started = true;
+    meters.watchPaths(table::size);
     scheduler.start();
     repeat(Duration.ofSeconds(1), archive::flush);
     repeat(Duration.ofMillis(500), () -> hosts.readLogs(settings));
@@ -145,11 +159,27 @@ public final class AdviceService implements AutoCloseable {
   }
 
   public Optional<Advice> known(PathKey path) {
-    return adviser.known(path, fresh(path), clock.millis());
+    Optional<Advice> known = adviser.known(path, fresh(path), clock.millis());
+    meters.lookedUp(known.isPresent());
+    return known;
   }
 
   public List<NetInfo> paths() {
-    return adviser.describeAll(table, clock.millis());
+    Map<InetAddress, InetAddress> named = hosts.named();
+    return adviser.describeAll(table, clock.millis()).stream()
+        .<NetInfo>map(
+            path ->
+                new PlainNetInfo(
+                    path.local(),
+                    named.getOrDefault(path.remote(), path.remote()),
+                    path.direction(),
+                    path.advice(),
+                    path.results()))
+        .toList();
+  }
+
+  public Chronicle chronicle() {
+    return chronicle;
   }
 
   public HostRoster hosts() {
@@ -158,7 +188,10 @@ public final class AdviceService implements AutoCloseable {
 
   void record(Sample sample) {
     archive.add(sample);
-    for (Anomaly anomaly : table.add(sample)) {
+    List<Anomaly> anomalies = table.add(sample);
+    chronicle.add(sample, anomalies);
+    for (Anomaly anomaly : anomalies) {
+      meters.noticed(anomaly);
       notifier.announce(anomaly, settings.webhook());
     }
   }
@@ -172,6 +205,10 @@ public final class AdviceService implements AutoCloseable {
   /** Returns the threads for answers that block or that had to wait. */
   Executor answering() {
     return answering;
+  }
+
+  AdviceMeters meters() {
+    return meters;
   }
 
   PathTable table() {
@@ -224,5 +261,6 @@ public final class AdviceService implements AutoCloseable {
     hosts.close();
     archive.close();
     notifier.close();
+    meters.close();
   }
 }

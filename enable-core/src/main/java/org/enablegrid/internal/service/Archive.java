@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
+import org.enablegrid.internal.history.Chronicle;
 import org.enablegrid.internal.history.HistoryDatabase;
 import org.enablegrid.internal.history.Sample;
 import org.enablegrid.internal.rpc.AdviceCodec;
@@ -23,23 +24,28 @@ final class Archive implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Archive.class);
   private static final int MAX_UNSAVED = 100_000;
   private static final int MIN_KEPT_PER_TEST = 50;
+  private static final int CHRONICLED_SAMPLES = 10_000;
 
   private final BlockingQueue<Sample> unsaved = new LinkedBlockingQueue<>(MAX_UNSAVED);
   private final int replayedPerTest;
+  private final int historyLength;
   private volatile @Nullable HistoryDatabase database;
 
   Archive(int historyLength) {
+    this.historyLength = historyLength;
     // Up to two more may be suspects, which a series holds besides.
     replayedPerTest = historyLength + 2;
   }
 
   /** Opens the database and replays it. Only a file of a newer version is an error. */
-  void open(Path directory, Consumer<Sample> samples, Consumer<MonitoredHost> hosts)
+  void open(
+      Path directory, Consumer<Sample> samples, Chronicle chronicle, Consumer<MonitoredHost> hosts)
       throws IOException {
     try {
       HistoryDatabase opened = HistoryDatabase.open(directory.resolve("history.db"));
       database = opened;
       opened.replay(replayedPerTest, samples);
+      opened.replayLatest(CHRONICLED_SAMPLES, chronicle.restorer(historyLength));
       opened.forEachHost(entry -> hosts.accept(AdviceCodec.host(entry)));
     } catch (HistoryDatabase.NewerVersionException e) {
       throw e;

@@ -89,6 +89,28 @@ public final class HostRoster implements AutoCloseable {
     return scheduler.read(Schedule::hosts);
   }
 
+  /**
+   * Returns the addresses of the hosts that were added, each bearing the name that it was given.
+   */
+  Map<InetAddress, InetAddress> named() {
+    Map<InetAddress, InetAddress> named = new HashMap<>();
+    scheduler
+        .read(Schedule::entries)
+        .forEach((address, entry) -> named.put(address, withName(address, entry)));
+    return named;
+  }
+
+  private static InetAddress withName(InetAddress address, MonitoredHost entry) {
+    String name = HostPort.parse(entry.host(), HostPort.DEFAULT_PORT).host();
+    try {
+      return Addresses.literal(name).isPresent()
+          ? address
+          : InetAddress.getByAddress(name, address.getAddress());
+    } catch (UnknownHostException e) {
+      throw new AssertionError("an address has a legal length", e);
+    }
+  }
+
   void requireKnown(List<String> tests) {
     for (String test : tests) {
       if (!testNames.contains(test)) {

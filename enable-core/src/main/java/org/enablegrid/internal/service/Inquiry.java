@@ -42,6 +42,8 @@ final class Inquiry {
   private final @Nullable KernelLimits kernel;
   private final long waitMillis;
   private final boolean refresh;
+  private final long askedNanos = System.nanoTime();
+  private final boolean cached;
   private Measurement handshake = Measurement.builder("tcp").build();
   private String remark = "";
 
@@ -57,6 +59,7 @@ final class Inquiry {
                 * Math.max(
                     0, Math.min(MAX_WAIT_SECONDS, options.number("wait_s", DEFAULT_WAIT_SECONDS))));
     refresh = options.flag("refresh", false);
+    cached = !refresh && service.adviser().suffices(path.remote(), service.fresh(path));
   }
 
   static Direction direction(Struct options) {
@@ -152,6 +155,8 @@ final class Inquiry {
     }
     Advice advice =
         service.adviser().advise(question, estimate.withPeer(kernel), Source.SERVER, why, now);
+    service.meters().lookedUp(cached);
+    service.meters().answered(advice.source(), System.nanoTime() - askedNanos);
     return new PlainNetInfo(path.fromOtherEnd(), advice, service.table().results(path));
   }
 }

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.Sample;
+import org.enablegrid.internal.probe.BottleneckProbe;
 import org.enablegrid.internal.train.PeerTest;
 import org.enablegrid.internal.train.ProbeLink;
 import org.enablegrid.internal.util.DaemonThreads;
@@ -91,11 +92,14 @@ final class ProbeEndpoint implements Consumer<Channel>, AutoCloseable {
     if (allowanceBytes == 0) {
       return false;
     }
+    long startNanos = System.nanoTime();
+    Measurement result = Measurement.builder(BottleneckProbe.NAME).build();
     try {
-      Measurement result = test.run(allowanceBytes);
+      result = test.run(allowanceBytes);
       service.record(Sample.at(service.nowMillis(), path, result, null));
       return true;
     } finally {
+      service.meters().probed(result, System.nanoTime() - startNanos, spentBytes.getAsLong());
       service.scheduler().releaseSlot(spentBytes.getAsLong());
     }
   }
