@@ -41,6 +41,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Meters, and a server's /metrics, which is text alone. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- The charts of the dashboard and of reports. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>

@@ -1,6 +1,7 @@
 package org.enablegrid.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,6 +12,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class EmbeddedTransferTest {
+  /** So these tests show that a client and a server work without it. */
+  @Test
+  void anEmbedderGetsNoMicrometer() {
+    assertThatThrownBy(() -> Class.forName("io.micrometer.core.instrument.MeterRegistry"))
+        .isInstanceOf(ClassNotFoundException.class);
+  }
+
   @Test
   void downloadsATree(@TempDir Path directory) throws IOException {
     Path root = directory.resolve("root");

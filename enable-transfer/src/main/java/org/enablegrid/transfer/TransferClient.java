@@ -2,6 +2,7 @@ package org.enablegrid.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.HashMap;
@@ -12,12 +13,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import org.enablegrid.Enable;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.meter.MeteredListener;
+import org.enablegrid.transfer.internal.meter.MicrometerTransferMeters;
+import org.enablegrid.transfer.internal.meter.TransferMeters;
 import org.enablegrid.transfer.internal.plan.Errand;
 import org.enablegrid.transfer.internal.plan.FileOpening;
 import org.enablegrid.transfer.internal.plan.RunningTransfer;
@@ -53,6 +58,7 @@ public final class TransferClient implements AutoCloseable {
   private final Resources resources;
   private final Workshop workshop;
   private final @Nullable Enable ownEnable;
+  private final @Nullable TransferMeters meters;
 
   /** For each piece of work: how to cancel it, and when it has let go. */
   private final Map<Runnable, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
@@ -62,7 +68,14 @@ public final class TransferClient implements AutoCloseable {
   private TransferClient(Builder builder) {
     this.network = new Network("enable-client", builder.nativeTransport);
     this.resources = new Resources("enable-client-disk", builder.executor, network);
-    Enable enable = builder.enable != null ? builder.enable : Enable.create();
+    Enable.Builder own = Enable.builder();
+    if (builder.registry == null) {
+      this.meters = null;
+    } else {
+      this.meters = MicrometerTransferMeters.ofClient(builder.registry);
+      own.meterRegistry(builder.registry);
+    }
+    Enable enable = builder.enable != null ? builder.enable : own.build();
     this.ownEnable = builder.enable != null ? null : enable;
     int maxBufferBytes = builder.maxBufferBytes;
     List<String> congestionControls = builder.congestionControls;
@@ -99,7 +112,26 @@ public final class TransferClient implements AutoCloseable {
    * @throws IllegalArgumentException if the sources lie in different places or share a name
    */
   public Transfer start(TransferRequest request, TransferListener listener) {
-    return start(new RunningTransfer(workshop, request, listener));
+    return metered(
+        request.sources().get(0),
+        request.destinations().get(0),
+        listener,
+        heard -> start(new RunningTransfer(workshop, request, heard)));
+  }
+
+  private Transfer metered(
+      @Nullable Location source,
+      @Nullable Location destination,
+      TransferListener listener,
+      Function<TransferListener, Transfer> starter) {
+    return meters == null
+        ? starter.apply(listener)
+        : MeteredListener.start(meters, source, destination, listener, starter);
+  }
+
+  private Transfer start(StreamTransfer transfer) {
+    track(transfer.start(), transfer::cancel);
+    return transfer;
   }
 
   private synchronized Transfer start(RunningTransfer transfer) {
@@ -132,9 +164,11 @@ public final class TransferClient implements AutoCloseable {
       UnaryOperator<TransferRequest> options,
       TransferListener listener) {
     checkOpen();
-    StreamTransfer transfer = StreamTransfer.upload(workshop, in, destination, options, listener);
-    track(transfer.start(), transfer::cancel);
-    return transfer;
+    return metered(
+        null,
+        destination,
+        listener,
+        heard -> start(StreamTransfer.upload(workshop, in, destination, options, heard)));
   }
 
   /** As the other {@code download}, with default options and no listener. */
@@ -159,9 +193,11 @@ public final class TransferClient implements AutoCloseable {
       UnaryOperator<TransferRequest> options,
       TransferListener listener) {
     checkOpen();
-    StreamTransfer transfer = StreamTransfer.download(workshop, source, out, options, listener);
-    track(transfer.start(), transfer::cancel);
-    return transfer;
+    return metered(
+        source,
+        null,
+        listener,
+        heard -> start(StreamTransfer.download(workshop, source, out, options, heard)));
   }
 
   /**
@@ -298,6 +334,7 @@ public final class TransferClient implements AutoCloseable {
     private final Map<String, Site> sites = new HashMap<>();
     private @Nullable Enable enable;
     private @Nullable Executor executor;
+    private @Nullable MeterRegistry registry;
     private @Nullable SSLContext sslContext;
     private List<String> congestionControls = List.of();
     private Credentials credentials = Credentials.none();
@@ -324,6 +361,14 @@ public final class TransferClient implements AutoCloseable {
      */
     public Builder executor(Executor executor) {
       this.executor = requireNonNull(executor);
+      return this;
+    }
+
+    /**
+     * Counts transfers in this registry; and advice, unless the client is given an {@link #enable}.
+     */
+    public Builder meterRegistry(MeterRegistry registry) {
+      this.registry = requireNonNull(registry);
       return this;
     }
 

@@ -2,6 +2,7 @@ package org.enablegrid.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -15,12 +16,19 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.enablegrid.EnableServer;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.model.Subnet;
+import org.enablegrid.transfer.internal.activity.Activities;
+import org.enablegrid.transfer.internal.activity.Activity;
 import org.enablegrid.transfer.internal.dav.Bearers;
 import org.enablegrid.transfer.internal.dav.WebDav;
+import org.enablegrid.transfer.internal.meter.MicrometerTransferMeters;
+import org.enablegrid.transfer.internal.meter.PrometheusExport;
+import org.enablegrid.transfer.internal.meter.TransferMeters;
+import org.enablegrid.transfer.internal.monitor.Monitor;
 import org.enablegrid.transfer.internal.names.Modes;
 import org.enablegrid.transfer.internal.serve.DialPolicy;
 import org.enablegrid.transfer.internal.serve.Serving;
@@ -49,6 +57,8 @@ public final class TransferServer implements AutoCloseable {
   private final Credentials authorities;
   private final List<TokenIssuer> issuers;
   private final EnableServer advice;
+  private final @Nullable PrometheusExport export = exportIfPresent();
+  private final Activities activities;
 
   /** What {@link #start} has opened, the last first. */
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
@@ -67,7 +77,26 @@ public final class TransferServer implements AutoCloseable {
     this.authorities = builder.authorities;
     this.issuers = List.copyOf(builder.issuers.values());
     this.dialPolicy = new DialPolicy(builder.dialNetworks, InetAddress::getAllByName);
+    MeterRegistry registry =
+        export == null ? builder.registry : export.registryWith(builder.registry);
+    TransferMeters meters = TransferMeters.NONE;
+    if (registry != null) {
+      builder.advice.meterRegistry(registry);
+      meters =
+          MicrometerTransferMeters.ofServer(
+              registry,
+              Stream.of(Activity.Protocol.values()).map(Activity.Protocol::word).toList());
+    }
+    this.activities = new Activities(meters);
     this.advice = builder.advice.stateDirectory(stateDirectory).build();
+  }
+
+  private static @Nullable PrometheusExport exportIfPresent() {
+    try {
+      return new PrometheusExport();
+    } catch (NoClassDefFoundError optional) {
+      return null;
+    }
   }
 
   public static Builder builder() {
@@ -126,7 +155,8 @@ public final class TransferServer implements AutoCloseable {
                 requireNonNull(listener.tokens()),
                 dialPolicy,
                 authorities,
-                advice));
+                advice),
+            activities);
     opened.push(sessions);
     sessions.register(listener);
     if (storage != null) {
@@ -134,8 +164,11 @@ public final class TransferServer implements AutoCloseable {
           new Bearers(requireNonNull(listener.tokens()), issuers, authorities, resources.pool);
       WebDav webDav = new WebDav(sessions, bearers);
       opened.push(webDav);
-      listener.onOtherHttps(webDav::serve);
+      listener.onOtherHttps(webDav);
     }
+    new Monitor(requireNonNull(listener.tokens()), resources.pool, export)
+        .show(activities, advice)
+        .register(listener, storage);
     advice.start();
   }
 
@@ -179,6 +212,7 @@ public final class TransferServer implements AutoCloseable {
     private final Map<String, TokenIssuer> issuers = new LinkedHashMap<>();
     private List<String> congestionControls = List.of();
     private int maxBufferBytes;
+    private @Nullable MeterRegistry registry;
 
     private Builder() {}
 
@@ -232,6 +266,12 @@ public final class TransferServer implements AutoCloseable {
       return this;
     }
 
+    /** Counts transfers, advice and probes in this registry too, besides {@code /metrics}. */
+    public Builder meterRegistry(MeterRegistry registry) {
+      this.registry = requireNonNull(registry);
+      return this;
+    }
+
     /** As {@link TransferClient.Builder#congestionControls}. */
     public Builder congestionControls(List<String> names) {
       this.congestionControls = List.copyOf(names);
@@ -277,7 +317,10 @@ public final class TransferServer implements AutoCloseable {
       return this;
     }
 
-    /** Sets options of the advice server, which owns the port and its certificates. */
+    /**
+     * Sets options of the advice server, which owns the port and its certificates. Its state
+     * directory and its registry are this builder's.
+     */
     public Builder advice(Consumer<EnableServer.Builder> options) {
       options.accept(advice);
       return this;

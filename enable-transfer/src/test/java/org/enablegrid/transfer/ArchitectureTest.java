@@ -32,6 +32,8 @@ class ArchitectureTest {
           List.of(".replica", ".diagnosis"),
           List.of(""),
           List.of(".internal.plan", ".internal.serve", ".internal.dav"),
+          List.of(".internal.monitor"),
+          List.of(".internal.activity", ".internal.meter"),
           List.of(".internal.stream", ".internal.relay"),
           List.of(".internal.composite"),
           List.of(".internal.remote", ".internal.local"),
@@ -142,6 +144,13 @@ class ArchitectureTest {
 
   @Test
   void optionalLibrariesStayInTheirPackages() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(TOP, "..internal.meter")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.micrometer..")
+        .check(CLASSES);
     noClasses()
         .that()
         .resideOutsideOfPackage("..internal.remote..")

@@ -284,12 +284,6 @@ class WebDavTest {
     assertThat(site.local.resolve("outside")).hasContent("outside");
   }
 
-  @Test
-  void theServersOwnPathsTakeNoFile() throws Exception {
-    assertThat(dav.send("PUT", "/health", "x").statusCode()).isEqualTo(405);
-    assertThat(dav.send("PUT", "//health", "x").statusCode()).isEqualTo(201);
-  }
-
   private static int move(DavClient client, String from, String to, String overwrite)
       throws Exception {
     return client.status("MOVE", from, "Destination", client.url(to), "Overwrite", overwrite);

@@ -154,6 +154,7 @@ public final class HttpExchange {
       return;
     }
     HttpHeaders all = new DefaultHttpHeaders().add(headers);
+    reply.headers().forEach(all::set);
     all.set("Content-Type", reply.contentType()).set("Content-Length", reply.body().remaining());
     respond(reply.status(), all);
     end(

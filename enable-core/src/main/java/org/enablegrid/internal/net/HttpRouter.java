@@ -19,13 +19,13 @@ final class HttpRouter implements Consumer<HttpExchange> {
   private static final Logger LOG = LoggerFactory.getLogger(HttpRouter.class);
 
   private final Map<String, HttpRoute> routes = new ConcurrentHashMap<>();
-  private volatile @Nullable Consumer<HttpExchange> otherPaths;
+  private volatile @Nullable HttpFiles otherPaths;
 
   void route(String path, HttpRoute route) {
     routes.put(path, route);
   }
 
-  void onOtherPaths(Consumer<HttpExchange> service) {
+  void onOtherPaths(HttpFiles service) {
     otherPaths = service;
   }
 
@@ -33,21 +33,45 @@ final class HttpRouter implements Consumer<HttpExchange> {
   public void accept(HttpExchange exchange) {
     String path = new QueryStringDecoder(exchange.request().uri()).rawPath();
     HttpRoute route = routes.get(path);
-    Consumer<HttpExchange> service = otherPaths;
-    // A route's 200 to a PUT would pass for a stored file.
-    boolean forRoutes = Set.of("GET", "HEAD", "POST").contains(exchange.request().method().name());
-    if (route != null && forRoutes) {
-      exchange.receiveWhole(body -> answer(exchange, route, toCall(exchange, path, body)));
-    } else if (route != null) {
-      exchange.reply(
-          HttpReply.text(405, "this path is the server's own; for a file, write /" + path),
-          new DefaultHttpHeaders().set("Allow", "GET, HEAD, POST"));
+    HttpFiles service = otherPaths;
+    if (route != null) {
+      // Only a request with a token can be for a file.
+      boolean forFiles = exchange.isEncrypted() && exchange.bearerToken() != null;
+      choose(exchange, path, route, forFiles ? service : null);
     } else if (service == null) {
       exchange.reply(HttpReply.text(404, "nothing is served at this path"));
     } else if (exchange.isEncrypted()) {
-      service.accept(exchange);
+      service.serve(exchange);
     } else {
       exchange.reply(HttpReply.text(400, "nothing is served at this path in the clear; use https"));
+    }
+  }
+
+  /** A route's 200 must never pass for a file's content, or for a file that was stored. */
+  private static void choose(
+      HttpExchange exchange, String path, HttpRoute route, @Nullable HttpFiles files) {
+    String method = exchange.request().method().name();
+    Runnable toRoute =
+        () -> exchange.receiveWhole(body -> answer(exchange, route, toCall(exchange, path, body)));
+    if (files != null && method.equals("GET")) {
+      files
+          .claims(exchange)
+          .thenAccept(
+              claimed -> {
+                if (claimed) {
+                  files.serve(exchange);
+                } else {
+                  toRoute.run();
+                }
+              });
+    } else if (files != null && !method.equals("POST")) {
+      files.serve(exchange);
+    } else if (Set.of("GET", "HEAD", "POST").contains(method)) {
+      toRoute.run();
+    } else {
+      exchange.reply(
+          HttpReply.text(405, "this path is the server's own; a file needs https and a token"),
+          new DefaultHttpHeaders().set("Allow", "GET, HEAD, POST"));
     }
   }
 

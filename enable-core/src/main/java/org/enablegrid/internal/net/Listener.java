@@ -98,7 +98,7 @@ public final class Listener implements AutoCloseable {
   }
 
   /** Takes the HTTP requests within TLS whose path has no route. */
-  public void onOtherHttps(Consumer<HttpExchange> service) {
+  public void onOtherHttps(HttpFiles service) {
     http.onOtherPaths(service);
   }
 

@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.Grant;
@@ -46,6 +47,7 @@ final class Call {
   private FilePath path = FilePath.ROOT;
   private int status;
   private String remark = "";
+  private TransferException.@Nullable Code failure;
 
   Call(HttpExchange exchange) {
     this.exchange = exchange;
@@ -151,6 +153,7 @@ final class Call {
   }
 
   void fail(TransferException why) {
+    failure = why.code();
     int code = statusOf(why.code());
     if (why.code() == TransferException.Code.INTERNAL) {
       LOG.warn("Cannot answer {} {}", method(), path, why);
@@ -201,10 +204,23 @@ final class Call {
     };
   }
 
+  private Optional<TransferException> failureOf(boolean answered) {
+    if (answered && status < 400) {
+      return Optional.empty();
+    }
+    TransferException.Code otherwise =
+        answered ? TransferException.Code.INVALID : TransferException.Code.CANCELLED;
+    return Optional.of(
+        new TransferException(
+            failure == null ? otherwise : failure,
+            (answered ? "answered " + status : "cut short") + remark));
+  }
+
   private void release(boolean answered) {
     cleanUps.forEach(Runnable::run);
     boolean onlyLooks = Set.of("OPTIONS", "HEAD", "PROPFIND").contains(method());
-    LOG.atLevel(onlyLooks && status != 401 ? Level.DEBUG : Level.INFO)
+    boolean hasOwnLine = visit != null && visit.endTransfer(failureOf(answered));
+    LOG.atLevel(hasOwnLine || (onlyLooks && status != 401) ? Level.DEBUG : Level.INFO)
         .log(
             "{} with {}: {} {}{}",
             client.getAddress().getHostAddress(),

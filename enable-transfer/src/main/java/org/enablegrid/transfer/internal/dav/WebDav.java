@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.HttpExchange;
+import org.enablegrid.internal.net.HttpFiles;
+import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.serve.Sessions;
 import org.enablegrid.transfer.model.TransferException;
 
 /** Admits each HTTPS request by its token, and hands it to its method. Thread-safe. */
-public final class WebDav implements AutoCloseable {
+public final class WebDav implements HttpFiles, AutoCloseable {
   static final String METHODS =
       "OPTIONS, GET, HEAD, PUT, PROPFIND, PROPPATCH, MKCOL, MOVE, DELETE, COPY";
 
@@ -27,7 +29,25 @@ public final class WebDav implements AutoCloseable {
     this.bearers = bearers;
   }
 
-  /** On the exchange's loop. */
+  /** A scraper's request is never for a file, so that no upload can take a site's metrics away. */
+  @Override
+  public CompletableFuture<Boolean> claims(HttpExchange exchange) {
+    String accepted = String.join(",", exchange.request().headers().getAll("Accept"));
+    if (accepted.contains("openmetrics-text") || accepted.contains("version=0.0.4")) {
+      return CompletableFuture.completedFuture(false);
+    }
+    Loop loop = new Loop(exchange.channel().eventLoop());
+    return bearers
+        .verify(exchange.bearerToken(), loop)
+        .thenCompose(
+            grant ->
+                sessions.hasReadableFile(
+                    grant, RequestPaths.decode(exchange.request().uri()), loop))
+        // Serving it will say what is wrong with the token or the storage.
+        .handleAsync((found, failure) -> failure != null || found, loop);
+  }
+
+  @Override
   public void serve(HttpExchange exchange) {
     Call call = new Call(exchange);
     if (admit(call)) {

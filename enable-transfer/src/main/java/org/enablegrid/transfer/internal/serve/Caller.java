@@ -3,19 +3,23 @@ package org.enablegrid.transfer.internal.serve;
 import java.net.InetAddress;
 import java.util.function.BooleanSupplier;
 import org.enablegrid.internal.net.Grant;
+import org.enablegrid.transfer.internal.activity.Activities;
+import org.enablegrid.transfer.internal.activity.Activity;
 import org.enablegrid.transfer.internal.local.Writer;
 
 /**
  * The transfer for which a server does something.
  *
  * @param connected whether it can still be heard from; asked from any thread
+ * @param activity counts what is read and written for it
  */
 record Caller(
     Rights rights,
     InetAddress address,
     String transferId,
     String description,
-    BooleanSupplier connected) {
+    BooleanSupplier connected,
+    Activity activity) {
 
   /** Names the transfer across its sessions. No other token can pass for it. */
   String id() {
@@ -27,9 +31,14 @@ record Caller(
   }
 
   /** A transfer that the server runs itself for this caller. */
-  Caller ordering(String orderId) {
+  Caller ordering(String orderId, Activities activities) {
     return new Caller(
-        rights, address, orderId, "the server, as ordered by " + description, () -> true);
+        rights,
+        address,
+        orderId,
+        "the server, as ordered by " + description,
+        () -> true,
+        activities.open(Activity.Protocol.ORDER, rights.grant(), address));
   }
 
   Writer writer() {

@@ -17,15 +17,12 @@ import org.enablegrid.transfer.model.TransferListener;
 import org.enablegrid.transfer.model.TransferResult;
 import org.enablegrid.transfer.model.Tuning;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A transfer that a server runs for a client, with or without that client listening. Thread-safe.
  */
 final class Job implements TransferListener {
   private static final int KEPT_FAILURES = 1000;
-  private static final Logger LOG = LoggerFactory.getLogger(Job.class);
 
   private final Order order;
   private final Caller caller;
@@ -49,6 +46,7 @@ final class Job implements TransferListener {
   }
 
   void start() {
+    caller.activity().follow(transfer, order.request(), order.home());
     transfer.start();
     transfer.result().thenAccept(this::finish);
   }
@@ -134,17 +132,6 @@ final class Job implements TransferListener {
       finished = true;
       tell(new Report.Finished(result.error()));
     }
-    Progress totals = result.totals();
-    LOG.info(
-        "{} with the token of {}: ordered a copy to {}; {} files copied and {} failed, {} bytes in {} ms{}",
-        caller.address().getHostAddress(),
-        caller.rights().label(),
-        order.request().destination(),
-        totals.filesCopied(),
-        totals.filesFailed(),
-        totals.bytesMoved(),
-        totals.elapsed().toMillis(),
-        result.error().map(why -> "; " + why.getMessage()).orElse(""));
     ended.complete(null);
   }
 }

@@ -31,7 +31,7 @@ final class Jobs {
 
   /** Starts the order's transfer, or has the client follow it if it runs. Blocks to replace one. */
   void run(Order order, Follower follower) throws TransferException {
-    Caller caller = follower.caller().ordering(Order.idOf(order.request()));
+    Caller caller = follower.caller().ordering(Order.idOf(order.request()), table.activities());
     for (Job old = attach(order, caller, follower);
         old != null;
         old = attach(order, caller, follower)) {

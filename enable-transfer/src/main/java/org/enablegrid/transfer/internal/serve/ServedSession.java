@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
+import org.enablegrid.transfer.internal.activity.Activity;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
@@ -47,6 +48,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private final InetAddress client;
   private final Loop loop;
   private final Session session;
+  private final Activity activity;
   private final FileService files;
   private final OrderService orders;
   private final CarryService carries;
@@ -68,9 +70,15 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.loop = new Loop(first.eventLoop());
     this.buffers = Buffers.of(hello.terms(), serving.kernel());
     this.session = new Session(loop, new MemoryBudget(table.shares()::memoryBytes), this);
+    this.activity = table.activities().open(Activity.Protocol.BLOCK, grant, client);
     Caller caller =
         new Caller(
-            rights, client, hello.transferId(), hello.transferDescription(), session::isConnected);
+            rights,
+            client,
+            hello.transferId(),
+            hello.transferDescription(),
+            session::isConnected,
+            activity);
     this.files = new FileService(session, loop, table.open(caller, loop, pace()));
     this.orders = new OrderService(serving, table, session, loop, caller);
     this.carries = new CarryService(serving, table, session, loop, caller);
@@ -224,13 +232,13 @@ final class ServedSession implements Session.Events, Tuner.Events {
         hello.terms().flow() == Terms.Flow.TO_DIALLER ? Direction.SEND : Direction.RECEIVE;
     path.observation(local, client, direction)
         .ifPresent(seen -> serving.pool().execute(() -> serving.advice().report(seen)));
-    LOG.info(
-        "{} with the token of {}: sent {} and received {} bytes in {} ms{}",
-        client.getHostAddress(),
-        rights.label(),
-        session.sendQueue().sentBytes(),
-        session.receivedBytes(),
-        (System.nanoTime() - startNanos) / 1_000_000,
-        failure.map(why -> "; " + why.getMessage()).orElse(""));
+    if (!activity.end(failure)) {
+      LOG.info(
+          "{} with the token of {}: a session of {} ms that opened no file{}",
+          client.getHostAddress(),
+          rights.label(),
+          (System.nanoTime() - startNanos) / 1_000_000,
+          failure.map(why -> "; " + why.getMessage()).orElse(""));
+    }
   }
 }

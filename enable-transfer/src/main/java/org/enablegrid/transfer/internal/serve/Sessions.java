@@ -21,6 +21,9 @@ import java.util.concurrent.ScheduledFuture;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.TokenException;
+import org.enablegrid.transfer.internal.activity.Activities;
+import org.enablegrid.transfer.internal.activity.Activity;
+import org.enablegrid.transfer.internal.activity.CountedFiles;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
@@ -34,7 +37,10 @@ import org.enablegrid.transfer.internal.remote.block.Shares;
 import org.enablegrid.transfer.internal.wire.ClearJoin;
 import org.enablegrid.transfer.internal.wire.Connections;
 import org.enablegrid.transfer.internal.wire.Hello;
+import org.enablegrid.transfer.model.FileInfo;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.storage.Storage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,9 +62,11 @@ public final class Sessions implements AutoCloseable {
   private final Feeds feeds = new Feeds();
   private final Outbound outbound;
   private final Jobs jobs;
+  private final Activities activities;
   private boolean closed;
 
-  public Sessions(Serving serving) {
+  public Sessions(Serving serving, Activities activities) {
+    this.activities = activities;
     this.serving = serving;
     this.outbound = new Outbound(serving);
     this.jobs = new Jobs(serving, this);
@@ -81,6 +89,10 @@ public final class Sessions implements AutoCloseable {
     return outbound;
   }
 
+  Activities activities() {
+    return activities;
+  }
+
   Jobs jobs() {
     return jobs;
   }
@@ -93,8 +105,25 @@ public final class Sessions implements AutoCloseable {
   public Visit visit(Grant grant, Channel channel, Loop loop, String description) {
     InetAddress address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     String id = Long.toHexString(random.nextLong());
-    Caller caller = new Caller(new Rights(grant), address, id, description, channel::isActive);
+    Activity activity = activities.open(Activity.Protocol.WEBDAV, grant, address);
+    Caller caller =
+        new Caller(new Rights(grant), address, id, description, channel::isActive, activity);
     return new Visit(serving, this, caller, channel, loop);
+  }
+
+  /** Whether a regular file lies at the path, and the grant may read it. */
+  public CompletableFuture<Boolean> hasReadableFile(Grant grant, FilePath path, Loop loop) {
+    Storage storage = requireNonNull(serving.storage());
+    return serving
+        .pool()
+        .submit(
+            loop,
+            () ->
+                new Rights(grant).allows(Grant.Verb.READ, path)
+                    && storage
+                        .stat(path)
+                        .filter(found -> found.kind() == FileInfo.Kind.FILE)
+                        .isPresent());
   }
 
   /** The server's files, as far as the caller may use them. */
@@ -102,12 +131,14 @@ public final class Sessions implements AutoCloseable {
     Disk disk =
         new Disk(
             requireNonNull(serving.storage()), loop, serving.pool(), serving.network().allocator());
-    return new SiteFiles(
-        serving,
-        loop,
-        caller.rights(),
-        new LocalEndpoint(disk, pace, owners, caller.writer()),
-        new FedSink(loop, feeds, caller.id(), outbound::newDialling));
+    Endpoint files =
+        new SiteFiles(
+            serving,
+            loop,
+            caller.rights(),
+            new LocalEndpoint(disk, pace, owners, caller.writer()),
+            new FedSink(loop, feeds, caller.id(), outbound::newDialling));
+    return new CountedFiles(files, caller.activity());
   }
 
   void remove(ServedSession session) {

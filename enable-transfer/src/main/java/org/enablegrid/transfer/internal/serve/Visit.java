@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.netty.channel.Channel;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.SocketTuner;
@@ -143,6 +144,7 @@ public final class Visit {
             new TransferListener() {});
     Runnable leave = outbound.admitCopy();
     transfer = running;
+    caller.activity().follow(running, request, HOME);
     transferEnded = running.start().thenRun(leave).thenRun(dialling::close);
     return running;
   }
@@ -157,6 +159,11 @@ public final class Visit {
   /** Likewise before a long upload. */
   public void widenForReceiving() {
     SocketTuner.setReceiveBuffer(channel, WindowPlan.bestReceiveRequestBytes(serving.kernel()));
+  }
+
+  /** Ends the request's transfer, and returns whether it had one. A copy ends by its own result. */
+  public boolean endTransfer(Optional<TransferException> failure) {
+    return transfer != null || caller.activity().end(failure);
   }
 
   /** Once its listings and files are closed. Completes when they are let go. */

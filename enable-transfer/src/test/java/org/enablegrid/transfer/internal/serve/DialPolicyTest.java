@@ -87,7 +87,7 @@ class DialPolicyTest {
     Serving serving =
         new Serving(null, null, null, null, null, null, null, policy, Credentials.none(), null);
     InetAddress client = numeric(REMOTE_CALLER)[0];
-    Caller owner = new Caller(new Rights(Grant.everything("a")), client, "", "", () -> true);
+    Caller owner = new Caller(new Rights(Grant.everything("a")), client, "", "", () -> true, null);
     Rights homebound = new Rights(new Grant("b", "b", List.of(), null, false));
     try (Outbound outbound = new Outbound(serving)) {
       Access.Guard guard = outbound.accessFor(owner, Map.of(), false).guard();
@@ -99,7 +99,7 @@ class DialPolicyTest {
       assertThatThrownBy(
               () ->
                   outbound.accessFor(
-                      new Caller(homebound, client, "", "", () -> true), Map.of(), false))
+                      new Caller(homebound, client, "", "", () -> true, null), Map.of(), false))
           .hasMessageContaining("may not have the server connect");
     }
   }

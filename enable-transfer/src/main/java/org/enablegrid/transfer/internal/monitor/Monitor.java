@@ -1,0 +1,151 @@
+package org.enablegrid.transfer.internal.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.enablegrid.EnableServer;
+import org.enablegrid.internal.net.HttpCall;
+import org.enablegrid.internal.net.HttpReply;
+import org.enablegrid.internal.net.HttpRoute;
+import org.enablegrid.internal.net.Listener;
+import org.enablegrid.internal.net.TokenAuthority;
+import org.enablegrid.internal.net.TokenException;
+import org.enablegrid.transfer.internal.activity.Activities;
+import org.enablegrid.transfer.internal.meter.PrometheusExport;
+import org.enablegrid.transfer.internal.page.Json;
+import org.enablegrid.transfer.internal.page.Page;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.storage.Storage;
+import org.jspecify.annotations.Nullable;
+
+/** Answers {@code /health}, {@code /metrics} and {@code /dashboard}. Thread-safe. */
+public final class Monitor {
+  private final TokenAuthority tokens;
+  private final Executor pool;
+  private final @Nullable PrometheusExport export;
+  private final Map<String, Section> sections = new ConcurrentHashMap<>();
+
+  /**
+   * @param export null without its optional dependency
+   */
+  public Monitor(TokenAuthority tokens, Executor pool, @Nullable PrometheusExport export) {
+    this.tokens = tokens;
+    this.pool = pool;
+    this.export = export;
+  }
+
+  /** Adds a part to the dashboard. */
+  public Monitor show(String name, Section section) {
+    sections.put(name, section);
+    return this;
+  }
+
+  /** Adds the parts that every server has. */
+  public Monitor show(Activities activities, EnableServer advice) {
+    return show("traffic", new TrafficSection(activities))
+        .show("transfers", new TransfersSection(activities))
+        .show("paths", new PathsSection(advice));
+  }
+
+  /**
+   * Takes its addresses on the port.
+   *
+   * @param storage null for a server that only gives advice, which is well if it answers
+   */
+  public void register(Listener listener, @Nullable Storage storage) {
+    if (storage != null) {
+      listener.route("/health", new Health(storage, pool));
+    }
+    listener.route("/metrics", encrypted(call -> admit(call, this::metrics)));
+    listener.route("/dashboard", encrypted(this::dashboard));
+  }
+
+  private HttpRoute encrypted(Function<HttpCall, HttpReply> answer) {
+    return call ->
+        call.encrypted()
+            ? CompletableFuture.supplyAsync(
+                () ->
+                    answer
+                        .apply(call)
+                        .with("Cache-Control", "no-store")
+                        .with("X-Content-Type-Options", "nosniff"),
+                pool)
+            : CompletableFuture.completedFuture(
+                HttpReply.text(400, call.path() + " is not served in the clear; use https"));
+  }
+
+  private HttpReply admit(HttpCall call, Function<Viewer, HttpReply> answer) {
+    String token = call.bearerToken();
+    if (token == null) {
+      return unauthenticated("a token is needed; send it as 'Authorization: Bearer TOKEN'");
+    }
+    try {
+      return answer.apply(new Viewer(tokens.verify(token)));
+    } catch (TokenException e) {
+      return unauthenticated(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static HttpReply unauthenticated(String why) {
+    return HttpReply.text(401, why).with("WWW-Authenticate", "Bearer realm=\"egrid\"");
+  }
+
+  private HttpReply metrics(Viewer viewer) {
+    if (!viewer.isOperator()) {
+      return HttpReply.text(403, "this token may not see the whole server; use the site's own");
+    }
+    if (export == null) {
+      return HttpReply.text(
+          501,
+          "metrics need the optional dependency io.micrometer:micrometer-registry-prometheus; add it to the class path");
+    }
+    return ok(PrometheusExport.CONTENT_TYPE, export.scrape().getBytes(UTF_8));
+  }
+
+  /** The page holds no data. Its script posts the token, and the names of the parts it wants. */
+  private HttpReply dashboard(HttpCall call) {
+    if (call.method().equals("POST")) {
+      return admit(call, viewer -> data(viewer, UTF_8.decode(call.body()).toString().strip()));
+    }
+    try {
+      Page page = Page.load(Monitor.class, "dashboard");
+      return ok("text/html; charset=utf-8", page.render("Enable", Map.of()))
+          .with(
+              "Content-Security-Policy", page.contentSecurityPolicy() + "; frame-ancestors 'none'");
+    } catch (IOException missing) {
+      return HttpReply.text(501, String.valueOf(missing.getMessage()));
+    }
+  }
+
+  private HttpReply data(Viewer viewer, String names) {
+    List<String> wanted = List.of(names.split("\\s+", -1));
+    Map<String, Object> contents = new HashMap<>();
+    sections.forEach(
+        (name, section) -> {
+          if (names.isEmpty() || wanted.contains(name)) {
+            section.contentFor(viewer).ifPresent(content -> contents.put(name, content));
+          }
+        });
+    Map<String, ?> data =
+        Map.of(
+            "now",
+            System.currentTimeMillis() / 1e3,
+            "token",
+            FilePath.escape(viewer.grant().label().getBytes(UTF_8)),
+            "sections",
+            contents);
+    return ok("application/json", Json.write(data).getBytes(UTF_8));
+  }
+
+  private static HttpReply ok(String contentType, byte[] body) {
+    return new HttpReply(200, contentType, ByteBuffer.wrap(body));
+  }
+}

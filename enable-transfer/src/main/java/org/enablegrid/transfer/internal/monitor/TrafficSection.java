@@ -1,0 +1,19 @@
+package org.enablegrid.transfer.internal.monitor;
+
+import java.util.Map;
+import java.util.Optional;
+import org.enablegrid.transfer.internal.activity.Activities;
+import org.enablegrid.transfer.internal.meter.TransferMeters;
+
+/** The server's rates in the last ten minutes. */
+record TrafficSection(Activities activities) implements Section {
+  @Override
+  public Optional<Map<String, ?>> contentFor(Viewer viewer) {
+    return viewer.isOperator()
+        ? Optional.of(
+            Map.of(
+                "send", activities.bitsPerSecond(TransferMeters.Flow.SEND),
+                "receive", activities.bitsPerSecond(TransferMeters.Flow.RECEIVE)))
+        : Optional.empty();
+  }
+}
