@@ -48,7 +48,7 @@ class DavSite:
     `ca_directory` holds both, as /etc/grid-security/certificates would.
     """
 
-    def __init__(self, work: Path) -> None:
+    def __init__(self, work: Path, config: str = "") -> None:
         self.root, self.home, self.ca_directory = work / "root", work / "home", work / "trusted"
         for directory in (self.root, self.home, self.ca_directory):
             directory.mkdir()
@@ -57,7 +57,7 @@ class DavSite:
         self.host_certificate, self.host_key = work / "host.pem", work / "host.key"
         self._certify(work)
         (self.home / "config").write_text(
-            f"tls-certificate = {self.host_certificate}\n"
+            f"{config}tls-certificate = {self.host_certificate}\n"
             "tls-key = ../host.key\n"
             f"issuer = {ISSUER} base=/vo audience={AUDIENCE} keys=../issuer.json third-party=yes\n"
         )

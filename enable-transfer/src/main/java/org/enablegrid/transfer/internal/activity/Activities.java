@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.activity;
 
 import java.net.InetAddress;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class Activities {
   private static final Logger LOG = LoggerFactory.getLogger("org.enablegrid.transfers");
 
   private final TransferMeters meters;
+  private final long startNanos = System.nanoTime();
   private final RecentBytes sent = new RecentBytes(KEPT_SECONDS, System.nanoTime());
   private final RecentBytes received = new RecentBytes(KEPT_SECONDS, System.nanoTime());
   private final Set<Activity> running = new LinkedHashSet<>();
@@ -49,9 +51,14 @@ public final class Activities {
     return List.copyOf(ended);
   }
 
-  /** For each second of the last ten minutes, oldest first. */
-  public long[] bitsPerSecond(TransferMeters.Flow flow) {
-    return recent(flow).bitsPerSecond(System.nanoTime());
+  /**
+   * For each second of the last ten minutes, or of the server's life and at least one, oldest
+   * first.
+   */
+  public long[] bitsPerSecond(TransferMeters.Flow flow, long nowNanos) {
+    long[] rates = recent(flow).bitsPerSecond(nowNanos);
+    long seconds = Math.min(rates.length, 1 + (nowNanos - startNanos) / 1_000_000_000);
+    return Arrays.copyOfRange(rates, rates.length - (int) seconds, rates.length);
   }
 
   RecentBytes recent(TransferMeters.Flow flow) {

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.enablegrid.transfer.model.TransferException;
 
 /** The transfers' meters of docs/monitoring.md. Several of these can share a registry. */
 public final class MicrometerTransferMeters implements TransferMeters {
@@ -34,6 +35,9 @@ public final class MicrometerTransferMeters implements TransferMeters {
       known.bytes(Flow.SEND);
       known.bytes(Flow.RECEIVE);
       known.ended("ok");
+      for (TransferException.Code code : TransferException.Code.values()) {
+        known.ended(code.name().toLowerCase(Locale.ROOT));
+      }
     }
     return meters;
   }

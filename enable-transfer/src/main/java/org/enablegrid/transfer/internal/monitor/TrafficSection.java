@@ -9,11 +9,12 @@ import org.enablegrid.transfer.internal.meter.TransferMeters;
 record TrafficSection(Activities activities) implements Section {
   @Override
   public Optional<Map<String, ?>> contentFor(Viewer viewer) {
+    long nowNanos = System.nanoTime();
     return viewer.isOperator()
         ? Optional.of(
             Map.of(
-                "send", activities.bitsPerSecond(TransferMeters.Flow.SEND),
-                "receive", activities.bitsPerSecond(TransferMeters.Flow.RECEIVE)))
+                "send", activities.bitsPerSecond(TransferMeters.Flow.SEND, nowNanos),
+                "receive", activities.bitsPerSecond(TransferMeters.Flow.RECEIVE, nowNanos)))
         : Optional.empty();
   }
 }

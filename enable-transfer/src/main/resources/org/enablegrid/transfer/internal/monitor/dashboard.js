@@ -9,6 +9,10 @@ const SECTIONS = {
 
 // Parts that sections share.
 
+/** The names of addresses, as far as the paths tell them. */
+let hostNames = new Map();
+const hostOf = (address) => hostNames.get(address) ?? address;
+
 const byId = (id) => document.getElementById(id);
 const small = (...text) => el("span.small", ...text);
 const number = (...text) => el("td.number", ...text);
@@ -90,13 +94,13 @@ function timeLabels(plot, ticks, _axis, _space, stepSeconds) {
 
 function trafficSection(parent) {
   const figures = { send: el("div.figure.send"), receive: el("div.figure.receive") };
-  const moved = el("div.figure");
+  const [moved, span] = [el("div.figure"), small()];
   const area = el("div.plot");
   const column = el(
     "div.figures",
     el("div", small("Sending"), figures.send),
     el("div", small("Receiving"), figures.receive),
-    el("div", small("In the last 10 minutes"), moved),
+    el("div", span, moved),
   );
   parent.append(el("section.card.traffic", column, area));
   const line = (label, name) => ({ label, stroke: colour(name), fill: colour(name, "22") });
@@ -106,8 +110,11 @@ function trafficSection(parent) {
   return ({ send, receive }, now) => {
     figures.send.textContent = format.rate(sum(send.slice(-3)) / 3);
     figures.receive.textContent = format.rate(sum(receive.slice(-3)) / 3);
+    span.textContent = `In the last ${duration(send.length)}`;
     moved.textContent = format.bytes((sum(send) + sum(receive)) / 8);
-    plot.setData([send.map((_, i) => Math.floor(now) - send.length + i), send, receive]);
+    const end = Math.floor(now);
+    plot.setData([send.map((_, i) => end - send.length + i), send, receive], false);
+    plot.setScale("x", { min: end - Math.max(60, send.length), max: end - 1 });
   };
 }
 
@@ -149,14 +156,14 @@ function transferRow(transfer, state, time, currentFile) {
       currentFile != null && currentFile !== path && small(`now ${currentFile}`),
       error != null && el("span.small.bad", error),
     ),
-    el("td.who", transfer.peer, small(transfer.token)),
+    el("td.who", hostOf(transfer.peer), small(transfer.token)),
     el(
       "td",
       directions.length ? directions.map((each) => el("div", way(each))) : "–",
       small(PROTOCOLS[transfer.protocol] ?? transfer.protocol),
     ),
     el("td", state),
-    number(format.bytes(sent + received), small(plural(transfer.files, "file"))),
+    number(format.bytes(sent + received), transfer.files > 0 && small(plural(transfer.files, "file"))),
     number(format.rate(transfer.bits_per_second)),
     number(time),
   );
@@ -201,12 +208,12 @@ function pathsSection(parent) {
     ["Network", "Direction", "#Bottleneck", "#Paths"],
     "No paths share a bottleneck. The key “aggregate” groups them.",
   );
-  let now, hosts;
-  const drawAnomalies = folding(anomalies, 5, (each) => anomalyRow(each, hosts, now));
+  let now;
+  const drawAnomalies = folding(anomalies, 5, (each) => anomalyRow(each, now));
   const drawAggregates = folding(aggregates, 5, aggregateRow);
   return (content, time) => {
     now = time;
-    hosts = new Map(content.paths.map((path) => [path.address, path.host]));
+    hostNames = new Map(content.paths.map((path) => [path.address, path.host]));
     drawPaths(content, now);
     drawAnomalies([...content.anomalies].reverse());
     drawAggregates(content.aggregates);
@@ -222,6 +229,7 @@ function pathsCard(parent) {
   );
   const filter = Object.assign(el("input"), { type: "search", placeholder: "Filter", ariaLabel: "Filter paths" });
   card.bar.append(filter);
+  card.card.classList.add("path-list");
   const keyOf = (path) => [path.address, path.direction, path.local].join(" ");
   const opened = new Set();
   let [content, now, plots] = [null, 0, []];
@@ -348,12 +356,12 @@ function markTimes({ ctx, bbox, scales, valToPos }, times) {
   ctx.restore();
 }
 
-function anomalyRow({ address, direction, kind, metric, expected, observed, time }, hosts, now) {
+function anomalyRow({ address, direction, kind, metric, expected, observed, time }, now) {
   const isRtt = metric === "rtt_ms";
   const write = isRtt ? format.millis : (megabits) => format.rate(megabits * 1e6);
   return el(
     "tr",
-    el("td.name", hosts.get(address) ?? address, small(`${isRtt ? "round trip" : "bottleneck"}, ${direction}`)),
+    el("td.name", hostOf(address), small(`${isRtt ? "round trip" : "bottleneck"}, ${direction}`)),
     el("td", el(`span.badge.${kind === "shift" ? "warn" : "muted"}`, kind)),
     number(`${write(expected)} → ${write(observed)}`),
     number(ago(time, now)),
