@@ -66,7 +66,7 @@ function timeChart(parent, { height, write, least, series, hooks }, columns) {
   const options = {
     height,
     hooks,
-    padding: [10, 12, 0, 0],
+    padding: [10, 26, 0, 0],
     cursor: { y: false, drag: { x: false } },
     scales: { y: { range: (_, min, max) => [0, Math.max(least, (max ?? 0) * 1.15)] } },
     axes: [
