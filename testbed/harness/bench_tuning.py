@@ -1,5 +1,6 @@
 """How the tuning behaves: toward others, on a path that changes, and with wrong advice."""
 
+import itertools
 import json
 import shutil
 import statistics
@@ -22,7 +23,6 @@ from harness.meters import (
 
 STEP_FROM_MBIT, STEP_TO_MBIT = 100, 800
 STEP_WINDOW_S = 0.5
-CROWD_STARTING = 3
 CACHE_ERRORS = {"empty": None, "right": 1, "ten times too low": 0.1, "ten times too high": 10}
 
 
@@ -95,12 +95,15 @@ def cache(options: Namespace) -> None:
         path = grid.client_home / "paths.json"
         if not path.exists():
             raise BenchFailed("the copy was too short to be remembered; give it more --seconds")
-        learned = path.read_text()
+        learned, hosts = path.read_text(), itertools.count(2)
         for _ in range(options.runs):
             for name, factor in CACHE_ERRORS.items():
+                # The server remembers each address, and would advise a client that knows nothing.
+                address = f"10.77.2.{next(hosts)}"
+                grid.network.send_from("client", address)
                 path.unlink(missing_ok=True)
                 if factor:
-                    path.write_text(_edited(learned, options.rate, factor))
+                    path.write_text(_edited(learned, address, options.rate, factor))
                 times[name].append(_time_copy(grid))
     bottleneck_mbit = json.loads(learned)["samples"][-1].get("bottleneck_mbps")
     print(f"a copy learned {f'{bottleneck_mbit:.0f} Mbit/s' if bottleneck_mbit else 'no rate'}")
@@ -114,10 +117,11 @@ def cache(options: Namespace) -> None:
         )
 
 
-def _edited(cache_text: str, rate_mbit: float, factor: float) -> str:
+def _edited(cache_text: str, local: str, rate_mbit: float, factor: float) -> str:
     """The throughput is scaled too, or it would give the wrong bottleneck away."""
     document = json.loads(cache_text)
     for sample in document["samples"]:
+        sample["local"] = local
         sample["bottleneck_mbps"] = rate_mbit * factor
         if "throughput_mbps" in sample:
             sample["throughput_mbps"] *= factor
@@ -145,9 +149,6 @@ def crowd(options: Namespace) -> None:
         for host in hosts:
             grid.client_site, grid.client_home = host, grid.work / host
             downloads.append(Download(grid, "file"))
-            # So many JVMs that start at once on two cores would time their handshakes out.
-            if len(downloads) > CROWD_STARTING:
-                downloads[-1 - CROWD_STARTING].await_data()
         for download in downloads:
             download.await_data()
         print(f"all {options.clients} were receiving after {time.monotonic() - start:.1f} s")

@@ -40,6 +40,13 @@ class Network:
         """Runs a command at a site with every privilege, and returns its output."""
         return subprocess.check_output([*self._enter(site), *arguments], text=True)
 
+    def send_from(self, site: str, address: str) -> None:
+        """Gives the site another address, which its new connections then use."""
+        self.administer(site, "ip", "address", "replace", address, "dev", "wan0")
+        self.administer(
+            site, "ip", "route", "replace", "10.77.0.0/16", "dev", "wan0", "src", address
+        )
+
     def add_name(self, name: str, *addresses: str) -> None:
         with Path(f"/etc/netns/{self.name}.hosts").open("a") as hosts:
             hosts.writelines(f"{address} {name}\n" for address in addresses)

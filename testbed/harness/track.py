@@ -107,10 +107,7 @@ class Track:
     def _become_client(self, host: int) -> None:
         """Each client has its own address and home, so neither end knows a new one's path."""
         address, home = f"10.77.2.{host}", self.work / f"client{host}"
-        self.network.administer("client", "ip", "address", "replace", address, "dev", "wan0")
-        self.network.administer(
-            "client", "ip", "route", "replace", "10.77.0.0/16", "dev", "wan0", "src", address
-        )
+        self.network.send_from("client", address)
         self.env["EGRID_HOME"] = str(home)
         if not home.exists():
             self._create_home(home.name)

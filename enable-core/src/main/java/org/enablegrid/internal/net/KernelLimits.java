@@ -11,6 +11,7 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringTokenizer;
+import org.slf4j.LoggerFactory;
 
 /**
  * What one host's TCP grants a process without privileges.
@@ -55,6 +56,13 @@ public record KernelLimits(
     List<String> allowed = new ArrayList<>(congestion.isEmpty() ? allowedCongestion : congestion);
     allowed.removeIf(name -> !allowedCongestion.contains(name) && !name.equals(defaultCongestion));
     if (allowed.isEmpty()) {
+      LoggerFactory.getLogger(KernelLimits.class)
+          .warn(
+              "This host does not permit the congestion control {}, so {} is used; choose from {},"
+                  + " or add it to net.ipv4.tcp_allowed_congestion_control",
+              String.join(" or ", congestion),
+              defaultCongestion,
+              String.join(", ", allowedCongestion));
       allowed.add(defaultCongestion);
     }
     boolean keepsDefault = congestion.isEmpty() || allowed.contains(defaultCongestion);

@@ -2,13 +2,18 @@ package org.enablegrid.internal.net;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.security.KeyPair;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
@@ -74,6 +79,29 @@ class TlsTest {
   }
 
   @Test
+  void aSecondConnectionResumesAndSoGetsNoCertificate() {
+    int certificateBytes = 300;
+    long firstBytes = bytesReceivedForAnEcho();
+    assertThat(bytesReceivedForAnEcho()).isLessThan(firstBytes - certificateBytes);
+  }
+
+  private long bytesReceivedForAnEcho() {
+    AtomicLong bytes = new AtomicLong();
+    ChannelHandler counter =
+        new ChannelInboundHandlerAdapter() {
+          @Override
+          public void channelRead(ChannelHandlerContext context, Object message) {
+            bytes.addAndGet(((ByteBuf) message).readableBytes());
+            context.fireChannelRead(message);
+          }
+        };
+    Wire wire = new Wire();
+    send(tls, Listener.BLOCK_ALPN, "end", wire, counter);
+    wire.awaitEnding("end");
+    return bytes.get();
+  }
+
+  @Test
   void anotherSiteIsUntrusted() {
     Token foreign = SiteIdentity.ephemeral().tokens().mint(Grant.everything("other"));
     try (ClientTls other = ClientTls.pinned(client, foreign)) {
@@ -109,7 +137,8 @@ class TlsTest {
         .cause();
   }
 
-  private SslHandler send(ClientTls trust, String alpn, String text, Wire wire) {
+  private SslHandler send(
+      ClientTls trust, String alpn, String text, Wire wire, ChannelHandler... belowTls) {
     SslHandler handler = trust.newHandler(client.allocator(), name, alpn);
     client
         .connect(
@@ -118,7 +147,7 @@ class TlsTest {
             new ChannelInitializer<>() {
               @Override
               protected void initChannel(Channel channel) {
-                channel.pipeline().addLast(handler, wire);
+                channel.pipeline().addLast(belowTls).addLast(handler, wire);
                 channel.writeAndFlush(Wire.bytes(text));
               }
             })

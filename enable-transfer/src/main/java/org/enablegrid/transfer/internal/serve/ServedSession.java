@@ -69,7 +69,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.client = ((InetSocketAddress) first.remoteAddress()).getAddress();
     this.loop = new Loop(first.eventLoop());
     this.buffers = Buffers.of(hello.terms(), serving.kernel());
-    this.session = new Session(loop, new MemoryBudget(table.shares()::memoryBytes), this);
+    this.session = new Session(loop, new MemoryBudget(() -> table.shares().memoryBytes(client)), this);
     this.activity = table.activities().open(Activity.Protocol.BLOCK, grant, client);
     Caller caller =
         new Caller(
@@ -87,7 +87,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private ReadPace pace() {
     SendQueue queue = session.sendQueue();
     MemoryBudget sendMemory =
-        new MemoryBudget(() -> Math.min(table.shares().memoryBytes(), queue.wantedMemoryBytes()));
+        new MemoryBudget(
+            () -> Math.min(table.shares().memoryBytes(client), queue.wantedMemoryBytes()));
     return new ReadPace(
         sendMemory, queue::blockBytes, hello.terms().limitBytesPerSecond(), takesClearStreams());
   }

@@ -58,7 +58,9 @@ public final class Visit {
     this.caller = caller;
     this.channel = channel;
     this.loop = loop;
-    this.memory = new MemoryBudget(() -> Math.min(MOST_MEMORY_BYTES, table.shares().memoryBytes()));
+    this.memory =
+        new MemoryBudget(
+            () -> Math.min(MOST_MEMORY_BYTES, table.shares().memoryBytes(caller.address())));
     this.files = table.open(caller, loop, new ReadPace(memory, () -> BLOCK_BYTES, 0, false));
     table.shares().join(caller.address());
   }

@@ -51,7 +51,8 @@ public final class Controller {
     this.conditions = conditions;
     this.pacer =
         conditions.hasTcpInfo() && !conditions.isLocal()
-            ? new Pacer(conditions.knownBytesPerSecond(), conditions.usesBbr())
+            ? new Pacer(
+                conditions.knownBytesPerSecond(), conditions.firstStreams(), conditions.usesBbr())
             : null;
     this.diagnosis = new Diagnosis(conditions, history, pacer);
     this.count = new StreamCount(conditions.firstStreams(), !conditions.hasTcpInfo());
@@ -73,7 +74,7 @@ public final class Controller {
     }
     String start =
         conditions.fixedStreams() > 0
-            ? "as asked"
+            ? count.streams() < conditions.fixedStreams() ? "as many as others leave" : "as asked"
             : conditions.knownBytesPerSecond() > 0
                 ? "as advised for this path"
                 : "a first choice for this round trip";
@@ -148,9 +149,9 @@ public final class Controller {
       conclude(seen, epoch);
     }
     boolean rateIsOurs = seen != Limit.SOURCE && seen != Limit.SINK && seen != Limit.RATE_LIMIT;
-    if (conditions.fixedStreams() == 0
-        && count.settle(epoch.to(), history.latestRate(), rateIsOurs)
-        && confirmed) {
+    if (conditions.fixedStreams() > 0) {
+      count.fix(conditions.fixedStreams(), epoch.to().allowedStreams());
+    } else if (count.settle(epoch.to(), history.latestRate(), rateIsOurs) && confirmed) {
       resize(seen, epoch.to());
     }
   }

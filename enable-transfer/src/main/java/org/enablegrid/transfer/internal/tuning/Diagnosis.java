@@ -35,13 +35,21 @@ record Diagnosis(Conditions conditions, History history, @Nullable Pacer pacer) 
     if ((history.windowLimited() > OFTEN && !queued) || (busy && conditions.isLocal())) {
       return Limit.CPU;
     }
-    if (queued
-        || conditions.usesBbr()
-        || (pacer != null && pacer.isNearLink(history.recentRate()))) {
+    if (queued || (pacer != null && pacer.isNearLink(history.recentRate()))) {
       return Limit.LINK;
     }
+    if (!conditions.hasTcpInfo()) {
+      return Limit.WINDOW;
+    }
+    if (busy) {
+      return Limit.CPU;
+    }
+    if (conditions.usesBbr()) {
+      // BBR probes until the link stops it, unless our cap does first.
+      return pacer != null && pacer.isHolding(history.latestRate()) ? Limit.UNKNOWN : Limit.LINK;
+    }
     // Nothing else shows, so the streams hold themselves back.
-    return conditions.hasTcpInfo() ? Limit.LOSS : Limit.WINDOW;
+    return now.retransmittedBytes() > 0 ? Limit.LOSS : Limit.UNKNOWN;
   }
 
   private boolean isHeldToRate() {

@@ -6,7 +6,10 @@ public final class FirstStreams {
   private static final int MOST_UNKNOWN = 24;
 
   /** Linux's first congestion window: ten segments. */
-  private static final int FIRST_FLIGHT_BYTES = 10 * 1448;
+  static final int FIRST_FLIGHT_BYTES = 10 * 1448;
+
+  /** 50 Mbit/s: slow enough for most queues, and it delays 24 streams by only 28 ms on average. */
+  private static final long UNKNOWN_BYTES_PER_SECOND = 6_250_000;
 
   private FirstStreams() {}
 
@@ -25,5 +28,20 @@ public final class FirstStreams {
     }
     double firstFlights = knownBytesPerSecond * (rttMicros / 1e6) / FIRST_FLIGHT_BYTES;
     return Math.max(advisedStreams, (int) Math.max(2, Math.min(2 * blind, firstFlights)));
+  }
+
+  /**
+   * How far apart the streams should begin. The kernel does not pace a first flight, and 48 at once
+   * overflow a queue of 50 ms at 45 Mbit/s by 400 kB. All begin within a round trip.
+   *
+   * @param knownBytesPerSecond 0 if the bottleneck is not known
+   */
+  public static long gapNanos(int rttMicros, long knownBytesPerSecond, int streams) {
+    long bytesPerSecond = knownBytesPerSecond > 0 ? knownBytesPerSecond : UNKNOWN_BYTES_PER_SECOND;
+    return rttMicros < Conditions.LOCAL_RTT_MICROS
+        ? 0
+        : Math.min(
+            FIRST_FLIGHT_BYTES * 1_000_000_000L / bytesPerSecond,
+            1000L * rttMicros / Math.max(1, streams));
   }
 }

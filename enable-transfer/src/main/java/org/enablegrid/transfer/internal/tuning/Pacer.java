@@ -48,6 +48,12 @@ final class Pacer {
   private static final long BEFORE_RTT_PROBE_NANOS = 8_000_000_000L;
 
   private final boolean bbr;
+
+  /**
+   * The kernel does not pace a stream's first flight, so its loss says nothing of the link's rate.
+   */
+  private final long firstFlightsBytes;
+
   private double cap;
   private long sinceFreshNanos;
   private double linkRate;
@@ -72,8 +78,9 @@ final class Pacer {
   /**
    * @param bbr whether the streams probe for more by themselves, in brief bursts
    */
-  Pacer(long knownBytesPerSecond, boolean bbr) {
+  Pacer(long knownBytesPerSecond, int firstStreams, boolean bbr) {
     this.bbr = bbr;
+    this.firstFlightsBytes = (long) firstStreams * FirstStreams.FIRST_FLIGHT_BYTES;
     this.cap = knownBytesPerSecond * KNOWN_HEADROOM;
   }
 
@@ -91,6 +98,11 @@ final class Pacer {
 
   boolean wasJustPushed() {
     return epochsSincePush <= History.MEMORY_EPOCHS;
+  }
+
+  /** Whether the streams send all that the cap allows, and so do not show what else limits them. */
+  boolean isHolding(double rate) {
+    return cap > 0 && rate > DRAINING * cap;
   }
 
   boolean isNearLink(double rate) {
@@ -115,7 +127,7 @@ final class Pacer {
     // A busy processor delays acknowledgements too, but not twice running while more is sent than
     // arrives.
     queuedGlances = queued && moment.sendRate() > moment.rate() ? queuedGlances + 1 : 0;
-    boolean lost = moment.lostMoreThan(RAMP_LOSS + 2 * pathLoss);
+    boolean lost = isLossTelling(moment) && moment.lostMoreThan(RAMP_LOSS + 2 * pathLoss);
     if ((queuedGlances >= 2 || lost) && moment.rate() > 0) {
       queuedGlances = 0;
       epochsSincePush = 0;
@@ -159,6 +171,10 @@ final class Pacer {
     }
   }
 
+  private boolean isLossTelling(Interval interval) {
+    return interval.to().retransmittedBytes() > firstFlightsBytes;
+  }
+
   private static boolean isQueueing(Interval epoch) {
     return epoch.queueGrowth() > PUSH_QUEUE_GROWTH && epoch.queueMicros() > RAMP_QUEUE_MICROS;
   }
@@ -166,7 +182,8 @@ final class Pacer {
   private void endRamp(double rate) {
     ramping = false;
     linkRate = rate;
-    cap = rate;
+    // A rate that merely stopped rising may be a busy processor's, which is soon free again.
+    cap = proven || !bbr ? rate : Math.max(cap, rate * BBR_HEADROOM);
     step = FIRST_STEP;
     doubted = proven;
     settling = SETTLING_EPOCHS;

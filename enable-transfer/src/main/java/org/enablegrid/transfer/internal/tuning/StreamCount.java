@@ -1,9 +1,11 @@
 package org.enablegrid.transfer.internal.tuning;
 
+import org.enablegrid.internal.net.WindowPlan;
+
 /**
  * Finds the fewest streams that fill the path. It changes their number, waits for the effect, and
- * judges the change by the rate: growth that gains nothing is not repeated for a while, and a cut
- * that loses is undone.
+ * judges the change by the rate: growth that gains nothing is undone and not repeated for a while,
+ * and a cut that loses is undone.
  */
 final class StreamCount {
   /** A new stream connects in three round trips, and needs about as many again to count. */
@@ -74,7 +76,11 @@ final class StreamCount {
       holdNanos =
           gained ? 0 : Math.min(LONGEST_HOLD_NANOS, Math.max(FIRST_HOLD_NANOS, 2 * holdNanos));
       holdUntilNanos = nowNanos + holdNanos;
-      keepAtLeast(gained || !cutsAreTrials ? streams : floor, nowNanos);
+      if (gained) {
+        keepAtLeast(streams, nowNanos);
+      } else {
+        streams = before;
+      }
     } else if (cutsAreTrials && streams < before && rate < rateBefore * BEARABLE_LOSS) {
       keepAtLeast(before, nowNanos);
       streams = before;
@@ -85,6 +91,11 @@ final class StreamCount {
   private void keepAtLeast(int count, long nowNanos) {
     floor = count;
     floorUntilNanos = nowNanos + LONGEST_HOLD_NANOS;
+  }
+
+  /** A caller's own number holds, but for the share that is left while others compete. */
+  void fix(int asked, int allowed) {
+    streams = allowed < WindowPlan.MAX_STREAMS ? Math.min(asked, allowed) : asked;
   }
 
   /** Doubles the streams, if that may help. Returns whether it did. */

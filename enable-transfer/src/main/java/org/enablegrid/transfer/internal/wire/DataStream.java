@@ -36,6 +36,7 @@ public final class DataStream {
   private long deliveredAtNanos;
   private long unflushedBytes;
   private long receivedBlocks;
+  private boolean begun;
   private boolean retiring;
   private boolean overtaken;
   private boolean ended;
@@ -108,6 +109,13 @@ public final class DataStream {
 
   boolean isDrained() {
     return retiring && inFlight.isEmpty();
+  }
+
+  /** Returns whether that is news. */
+  boolean markBegun() {
+    boolean news = !begun;
+    begun = true;
+    return news;
   }
 
   /** Returns whether that is news. */

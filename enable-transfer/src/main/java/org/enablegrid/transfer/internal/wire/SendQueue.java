@@ -24,6 +24,8 @@ public final class SendQueue {
   private volatile int blockBytes = FIRST_BLOCK_BYTES;
   private volatile int streamCount;
   private @Nullable SessionTrace trace;
+  private long firstFlightGapNanos;
+  private long nextFirstFlightNanos = System.nanoTime();
   private boolean dispatching;
   private boolean closed;
   private long sentBytes;
@@ -42,6 +44,11 @@ public final class SendQueue {
 
   public void setBlockBytes(int bytes) {
     blockBytes = bytes;
+  }
+
+  /** Keeps the first blocks of different streams this far apart. */
+  public void spaceFirstFlights(long gapNanos) {
+    firstFlightGapNanos = gapNanos;
   }
 
   /** The memory that the source needs to keep the streams fed. Safe from any thread. */
@@ -106,7 +113,7 @@ public final class SendQueue {
     while (!blocks.isEmpty() && !ready.isEmpty()) {
       DataStream stream = ready.iterator().next();
       ready.remove(stream);
-      if (stream.takesBlocks()) {
+      if (stream.takesBlocks() && !awaitsFirstTurn(stream)) {
         List<DataStream.Outgoing> batch = nextBatch();
         if (trace != null) {
           trace.sent(stream.id(), batch);
@@ -121,6 +128,19 @@ public final class SendQueue {
     starvedNanos = starvedNanos(nowNanos);
     starvedSinceNanos = nowNanos;
     starved = blocks.isEmpty() && !ready.isEmpty();
+  }
+
+  private boolean awaitsFirstTurn(DataStream stream) {
+    if (firstFlightGapNanos == 0 || !stream.markBegun()) {
+      return false;
+    }
+    long nowNanos = System.nanoTime();
+    long waitNanos = Math.max(0, nextFirstFlightNanos - nowNanos);
+    nextFirstFlightNanos = nowNanos + waitNanos + firstFlightGapNanos;
+    if (waitNanos > 0) {
+      loop.after(waitNanos, () -> offer(stream));
+    }
+    return waitNanos > 0;
   }
 
   private List<DataStream.Outgoing> nextBatch() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -155,5 +156,79 @@ class ControllerTest {
     assertThat(path.controller().bottleneckBytesPerSecond()).isZero();
     path.sourceRate = Double.MAX_VALUE;
     assertThat(path.run(2)).isGreaterThan(0.5);
+  }
+
+  @Test
+  void fixedStreamsYieldOnlyWhileOthersCompete() {
+    SimulatedPath path = new SimulatedPath(12, 50, 100);
+    path.fixedStreams = 100;
+    path.run(1);
+    assertThat(path.decision().streams()).isEqualTo(100);
+    path.allowedStreams = 8;
+    path.run(1);
+    assertThat(path.decision().streams()).isEqualTo(8);
+    path.allowedStreams = 64;
+    path.run(1);
+    assertThat(path.decision().streams()).isEqualTo(100);
+  }
+
+  @Test
+  void aDoublingThatGainsNothingIsUndone() {
+    PathSample now = sample(0, 0, 0, 0);
+    StreamCount count = new StreamCount(8, false);
+    assertThat(count.grow(now, 1e6)).isTrue();
+    assertThat(count.streams()).isEqualTo(16);
+    IntStream.range(0, 10).forEach(epoch -> count.settle(now, 1e6, true));
+    assertThat(count.streams()).isEqualTo(8);
+    assertThat(count.grow(now, 1e6)).isFalse();
+  }
+
+  @Test
+  void lostFirstFlightsDoNotEndTheRamp() {
+    Pacer pacer = new Pacer(0, 24, true);
+    PathSample early = sample(100, 200_000, 500_000, 150_000);
+    pacer.glance(new Interval(sample(0, 0, 0, 0), early));
+    assertThat(pacer.isRamping()).isTrue();
+    pacer.glance(new Interval(early, sample(200, 700_000, 1_500_000, 600_000)));
+    assertThat(pacer.capBytesPerSecond()).isEqualTo(5_000_000);
+  }
+
+  private static PathSample sample(long millis, long delivered, long sent, long retransmitted) {
+    return new PathSample(
+        millis * 1_000_000,
+        8,
+        64,
+        delivered,
+        0,
+        false,
+        0,
+        sent,
+        retransmitted,
+        0,
+        0,
+        100_000,
+        100_000,
+        0,
+        0);
+  }
+
+  @Test
+  void firstFlightsAreSpacedAtTheKnownRateAndWithinARoundTrip() {
+    assertThat(FirstStreams.gapNanos(180_000, 7_240_000, 48)).isEqualTo(2_000_000);
+    assertThat(FirstStreams.gapNanos(10_000, 100_000, 2)).isEqualTo(5_000_000);
+    assertThat(FirstStreams.gapNanos(200, 0, 2)).isZero();
+  }
+
+  @Test
+  void aLongerRouteStopsPassingForAQueue() {
+    RttFloor floor = new RttFloor();
+    floor.add(0, 51_000, 50_000);
+    for (int second = 1; second <= 40; second++) {
+      floor.add(second * 1_000_000_000L, 90_000, 50_000);
+      if (second <= 15) {
+        assertThat(floor.micros()).isEqualTo(50_000);
+      }
+    }
+    assertThat(floor.micros()).isEqualTo(90_000);
   }
 }

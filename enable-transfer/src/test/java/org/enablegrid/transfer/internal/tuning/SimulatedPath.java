@@ -35,6 +35,7 @@ final class SimulatedPath {
   long streamWindowBytes = 4 << 20;
   long knownBytesPerSecond;
   int allowedStreams = 64;
+  int fixedStreams;
   List<String> congestionControls = List.of("cubic", "bbr");
 
   private final Random random;
@@ -79,8 +80,8 @@ final class SimulatedPath {
       controller =
           new Controller(
               new Conditions(
-                  first,
-                  0,
+                  fixedStreams > 0 ? fixedStreams : first,
+                  fixedStreams,
                   rttMicros,
                   streamWindowBytes,
                   congestionControls,

@@ -42,7 +42,7 @@ public final class BlockEndpoint implements Endpoint {
         new MemoryBudget(
             () ->
                 Math.min(
-                    dialling.shares.memoryBytes(),
+                    dialling.shares.memoryBytes(current.host()),
                     current.session().sendQueue().wantedMemoryBytes()));
   }
 

@@ -53,7 +53,8 @@ final class ClientSession implements Session.Events, Tuner.Events {
     this.site = site;
     this.host = host;
     this.purpose = purpose;
-    this.session = new Session(loop, new MemoryBudget(dialling.shares::memoryBytes), this);
+    this.session =
+        new Session(loop, new MemoryBudget(() -> dialling.shares.memoryBytes(host)), this);
     this.dialler = new Dialler(dialling, loop, session, site, host, purpose, this::fail);
     this.requests = new RequestWriter(session::send);
     dialling.shares.join(host);

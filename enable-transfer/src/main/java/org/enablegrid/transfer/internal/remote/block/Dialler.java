@@ -46,6 +46,10 @@ final class Dialler {
   private record Attempt(Opening opening, CompletableFuture<Connected> outcome) {}
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+  /** A host that has accepted the connection is there, and may just be busy with a crowd. */
+  private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(30);
+
   private static final long REDIAL_NANOS = 250_000_000;
   private static final int MOST_LOSSES_BEFORE_WELCOME = 8;
   private static final long STREAMLESS_NANOS = 30_000_000_000L;
@@ -146,7 +150,7 @@ final class Dialler {
     credential.thenAcceptAsync(
         mine -> {
           opening
-              .secure(channel, mine.tls(), host, CONNECT_TIMEOUT)
+              .secure(channel, mine.tls(), host, HANDSHAKE_TIMEOUT)
               .whenComplete(
                   (done, cause) -> {
                     if (cause != null) {

@@ -8,6 +8,7 @@ import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.internal.net.TcpInfo;
 import org.enablegrid.transfer.internal.load.HostLoad;
 import org.enablegrid.transfer.internal.tuning.PathSample;
+import org.enablegrid.transfer.internal.tuning.RttFloor;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.enablegrid.transfer.internal.wire.Session;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ final class Sampler {
   private final Map<DataStream, Counters> lastSeen = new HashMap<>();
   private final HostLoad load = new HostLoad();
   private Counters totals = Counters.ZERO;
-  private int minRttMicros;
+  private final RttFloor floor = new RttFloor();
   private long[] able = new long[0];
 
   Sampler(Session session, boolean hasTcpInfo) {
@@ -89,8 +90,7 @@ final class Sampler {
             (long) tcp.cwndSegments() * tcp.mssBytes() * 1_000_000 / Math.max(1, tcp.rttMicros());
         rttMicros = Math.min(rttMicros, tcp.rttMicros());
         inFlightBytes += (long) tcp.unackedSegments() * tcp.mssBytes();
-        minRttMicros =
-            minRttMicros == 0 ? tcp.minRttMicros() : Math.min(minRttMicros, tcp.minRttMicros());
+        floor.add(nowNanos, tcp.rttMicros(), tcp.minRttMicros());
       }
     }
     able = Arrays.copyOf(rates, measured);
@@ -106,8 +106,8 @@ final class Sampler {
         totals.retransmitted,
         totals.busyMicros,
         totals.limitedMicros,
-        measured > 0 ? rttMicros : minRttMicros,
-        minRttMicros,
+        measured > 0 ? rttMicros : floor.micros(),
+        floor.micros(),
         inFlightBytes,
         congestionWindowBytes);
   }

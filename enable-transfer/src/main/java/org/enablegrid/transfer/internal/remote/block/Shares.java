@@ -2,7 +2,6 @@ package org.enablegrid.transfer.internal.remote.block;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.enablegrid.internal.net.WindowPlan;
 
 /** Divides streams and memory evenly among the sessions that compete for them. Thread-safe. */
@@ -11,7 +10,7 @@ public final class Shares {
   private static final long LEAST_MEMORY_BYTES = 512 << 10;
 
   private final Map<Object, Integer> sessionsByGroup = new ConcurrentHashMap<>();
-  private final AtomicInteger sessions = new AtomicInteger();
+
   private final int totalStreams;
   private final long totalMemoryBytes = Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 4);
   private final boolean groupsCompete;
@@ -32,12 +31,12 @@ public final class Shares {
   }
 
   public void join(Object group) {
-    sessions.incrementAndGet();
+
     sessionsByGroup.merge(group, 1, Integer::sum);
   }
 
   public void leave(Object group) {
-    sessions.decrementAndGet();
+
     sessionsByGroup.computeIfPresent(group, (key, count) -> count == 1 ? null : count - 1);
   }
 
@@ -47,8 +46,11 @@ public final class Shares {
     return Math.max(1, total / groups / sessionsByGroup.getOrDefault(group, 1));
   }
 
-  public long memoryBytes() {
-    long shareBytes = totalMemoryBytes / Math.max(1, sessions.get());
+  public long memoryBytes(Object group) {
+    long shareBytes =
+        totalMemoryBytes
+            / Math.max(1, sessionsByGroup.size())
+            / sessionsByGroup.getOrDefault(group, 1);
     return Math.max(LEAST_MEMORY_BYTES, Math.min(MOST_MEMORY_BYTES, shareBytes));
   }
 }

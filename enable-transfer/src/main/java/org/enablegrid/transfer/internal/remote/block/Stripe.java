@@ -49,7 +49,7 @@ public final class Stripe {
     this.inUse = ofEndpoint.get();
     this.sendMemory =
         new MemoryBudget(
-            () -> Math.min(dialling.shares.memoryBytes(), queue().wantedMemoryBytes()));
+            () -> Math.min(dialling.shares.memoryBytes(host), queue().wantedMemoryBytes()));
   }
 
   /** How fast a local source should make blocks for this host. */

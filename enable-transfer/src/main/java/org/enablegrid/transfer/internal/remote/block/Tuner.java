@@ -9,6 +9,7 @@ import org.enablegrid.transfer.internal.tuning.Conditions;
 import org.enablegrid.transfer.internal.tuning.Controller;
 import org.enablegrid.transfer.internal.tuning.Decision;
 import org.enablegrid.transfer.internal.tuning.FairShare;
+import org.enablegrid.transfer.internal.tuning.FirstStreams;
 import org.enablegrid.transfer.internal.tuning.PathSample;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.enablegrid.transfer.internal.wire.PathReport;
@@ -65,7 +66,13 @@ public final class Tuner {
     this.sampler = new Sampler(session, isNative);
     this.firstRttMicros = terms.rttMicros();
     this.bufferBytes =
-        Math.max(Buffers.of(terms, sender).sendBytes(), Buffers.of(terms, receiver).receiveBytes());
+        lesserOfThoseSet(
+            Buffers.of(terms, sender).sendBytes(), Buffers.of(terms, receiver).receiveBytes());
+    session
+        .sendQueue()
+        .spaceFirstFlights(
+            FirstStreams.gapNanos(
+                terms.rttMicros(), terms.knownBytesPerSecond(), terms.firstStreams()));
     List<String> congestionControls = new ArrayList<>();
     if (isNative) {
       congestionControls.add(sender.defaultCongestion());
@@ -84,6 +91,12 @@ public final class Tuner {
                 Math.min(sender.cores(), receiver.cores())));
     this.applied = controller.decision();
     this.pacingShare = applied.pacingBytesPerSecond();
+  }
+
+  private static int lesserOfThoseSet(int oneBytes, int otherBytes) {
+    return oneBytes == 0 || otherBytes == 0
+        ? oneBytes + otherBytes
+        : Math.min(oneBytes, otherBytes);
   }
 
   /** Takes charge of the streams that are open already. */
@@ -106,7 +119,7 @@ public final class Tuner {
       return;
     }
     PathSample sample = sampler.sample();
-    LOG.trace("{}", sample);
+    LOG.trace("{} under {}", sample, applied);
     if (session.isOnDemand()) {
       controller.sampleOnDemand(sample);
     } else {

@@ -32,6 +32,16 @@ class SharesTest {
     IntStream.range(0, 1000).forEach(shares::join);
 
     assertThat(shares.streams(7)).isOne();
-    assertThat(shares.memoryBytes()).isBetween(512L << 10, 2L << 20);
+    assertThat(shares.memoryBytes(7)).isBetween(512L << 10, 2L << 20);
+  }
+
+  @Test
+  void oneClientsManySessionsTakeNoMemoryFromAnother() {
+    Shares shares = Shares.ofServer();
+    List.of("greedy", "modest").forEach(shares::join);
+    long before = shares.memoryBytes("modest");
+    IntStream.range(0, 1000).forEach(session -> shares.join("greedy"));
+    assertThat(shares.memoryBytes("modest")).isEqualTo(before);
+    assertThat(shares.memoryBytes("greedy")).isLessThan(before);
   }
 }
