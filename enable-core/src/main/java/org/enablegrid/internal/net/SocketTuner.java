@@ -7,6 +7,7 @@ import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.unix.IntegerUnixChannelOption;
 import io.netty.channel.unix.RawUnixChannelOption;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -27,6 +28,8 @@ public final class SocketTuner {
       new RawUnixChannelOption("TCP_CONGESTION", SOL_TCP, 13, CONGESTION_NAME_BYTES);
   private static final RawUnixChannelOption SO_MAX_PACING_RATE =
       new RawUnixChannelOption("SO_MAX_PACING_RATE", SOL_SOCKET, 47, Long.BYTES);
+  private static final IntegerUnixChannelOption SO_RCVLOWAT =
+      new IntegerUnixChannelOption("SO_RCVLOWAT", SOL_SOCKET, 18);
   private static final long UNLIMITED_RATE = ~0L;
 
   private SocketTuner() {}
@@ -73,6 +76,11 @@ public final class SocketTuner {
   public static boolean setUnsentLimit(Channel channel, int bytes) {
     return channel instanceof EpollSocketChannel
         && set(channel, EpollChannelOption.TCP_NOTSENT_LOWAT, (long) bytes);
+  }
+
+  /** Has the kernel wake the reader only for this many bytes, a full buffer, or the end. */
+  public static boolean setWakeThreshold(Channel channel, int bytes) {
+    return set(channel, SO_RCVLOWAT, bytes);
   }
 
   /** The kernel's view of the connection at this moment. */

@@ -133,7 +133,7 @@ final class Pacer {
       epochsSincePush = 0;
       proven = true;
       endRamp(Math.max(moment.rate(), Math.max(rampBest, linkRate)));
-    } else if (cap > 0 && moment.rate() > cap * DRAINING) {
+    } else if (isHolding(moment.rate()) && moment.queueMicros() < RAMP_QUEUE_MICROS) {
       cap = 0;
     }
   }

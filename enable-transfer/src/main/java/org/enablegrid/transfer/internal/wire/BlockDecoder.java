@@ -1,5 +1,7 @@
 package org.enablegrid.transfer.internal.wire;
 
+import org.enablegrid.internal.net.WakeThreshold;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
@@ -51,6 +53,7 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
   private final Events events;
   private final ByteBuffer headerBytes = ByteBuffer.allocate(BlockHeader.BYTES);
   private final CRC32C crc = new CRC32C();
+  private final WakeThreshold wake = new WakeThreshold();
   private @Nullable BlockHeader header;
   private @Nullable ByteBuf data;
   private @Nullable ByteBuf inPlace;
@@ -98,6 +101,7 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
     List<Arrival> arrivals = new ArrayList<>(0);
     try {
       receivedBytes.addAndGet(input.readableBytes());
+      wake.received(input.readableBytes());
       while (input.isReadable() && !broken) {
         if (header == null || data == null) {
           readHeader(input, context.alloc(), arrivals);
@@ -112,6 +116,11 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
         pauseIfFull(context.channel());
       }
     }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    wake.expect(context.channel(), data == null ? 0 : data.writableBytes());
   }
 
   private void readHeader(ByteBuf input, ByteBufAllocator allocator, List<Arrival> arrivals) {

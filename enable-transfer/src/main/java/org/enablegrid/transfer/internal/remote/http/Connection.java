@@ -1,5 +1,7 @@
 package org.enablegrid.transfer.internal.remote.http;
 
+import org.enablegrid.internal.net.WakeThreshold;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -48,10 +50,12 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private final Url server;
+  private final WakeThreshold wake = new WakeThreshold();
   private @Nullable Channel channel;
   private @Nullable Listener listener;
   private Duration patience = Duration.ZERO;
   private long activeAtNanos;
+  private long dueBytes;
   private int exchanges;
   private int unsentWrites;
   private boolean sending;
@@ -162,6 +166,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     interim = response.status().codeClass() == HttpStatusClass.INFORMATIONAL;
     if (!interim) {
       keepAlive = HttpUtil.isKeepAlive(response) && !sending;
+      dueBytes = HttpUtil.isTransferEncodingChunked(response) ? 0 : HttpUtil.getContentLength(response, 0L);
       to.head(response);
     } else if (response.status().equals(HttpResponseStatus.CONTINUE)) {
       to.mayContinue();
@@ -169,7 +174,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void readContent(HttpContent content, Listener to) throws TransferException {
-    if (content.content().isReadable()) {
+    int bytes = content.content().readableBytes();
+    wake.received(bytes);
+    dueBytes = content instanceof LastHttpContent ? 0 : dueBytes - bytes;
+    if (bytes > 0) {
       to.content(content.content());
     }
     if (content instanceof LastHttpContent && serves(to)) {
@@ -177,6 +185,11 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
       setReading(true);
       to.ended(keepAlive && channel().isActive());
     }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    wake.expect(context.channel(), dueBytes);
   }
 
   /** Silence counts only while it is the server's turn. */
