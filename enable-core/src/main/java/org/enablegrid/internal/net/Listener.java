@@ -203,7 +203,9 @@ public final class Listener implements AutoCloseable {
       serveHttp(channel);
     } else if (tls != null) {
       ChannelHandler handshake = tls.newHandler(channel.alloc(), idleLimit);
-      channel.pipeline().addLast(handshake, new AlpnSwitch(blockProtocol, this::serveHttp));
+      channel
+          .pipeline()
+          .addLast(new TlsRecords(), handshake, new AlpnSwitch(blockProtocol, this::serveHttp));
     } else {
       channel.close();
     }

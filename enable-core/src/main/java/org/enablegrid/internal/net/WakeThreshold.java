@@ -4,13 +4,14 @@ import io.netty.channel.Channel;
 
 /**
  * Lets a reader sleep while bytes gather that it knows are coming. A paced sender's packets come a
- * millisecond apart, and waking for each costs more than decrypting it. Lives on the channel's loop.
+ * millisecond apart, and waking for each costs more than decrypting it. Lives on the channel's
+ * loop.
  */
 public final class WakeThreshold {
-  /** TLS may already hold this much of what is awaited, in a record that is not yet whole. */
+  /** The most of what is awaited that TLS may hold already, where no {@link TlsRecords} says. */
   private static final int TLS_RECORD_BYTES = 17 << 10;
 
-  private static final int LEAST_BYTES = 16 << 10;
+  private static final int LEAST_BYTES = 2 << 10;
   private static final int MOST_BYTES = 128 << 10;
 
   /** At the recent rate. A slow sender must not come to look silent. */
@@ -35,7 +36,12 @@ public final class WakeThreshold {
       periodStartNanos += elapsedNanos;
       periodBytes = 0;
     }
-    long safeBytes = Math.min(Math.min(MOST_BYTES, bytesPerSleep), dueBytes - TLS_RECORD_BYTES);
+    TlsRecords records = channel.pipeline().get(TlsRecords.class);
+    long unreadBytes = dueBytes - (records == null ? TLS_RECORD_BYTES : records.heldBytes());
+    long safeBytes =
+        Math.max(
+            records == null ? 0 : records.dueBytes(),
+            Math.min(unreadBytes, Math.min(MOST_BYTES, bytesPerSleep)));
     int wantedBytes = safeBytes < LEAST_BYTES ? 1 : (int) safeBytes;
     if (wantedBytes != thresholdBytes) {
       thresholdBytes = wantedBytes;

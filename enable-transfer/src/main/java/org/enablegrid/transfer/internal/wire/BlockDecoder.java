@@ -1,7 +1,5 @@
 package org.enablegrid.transfer.internal.wire;
 
-import org.enablegrid.internal.net.WakeThreshold;
-
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 import org.enablegrid.internal.net.ReadBuffers;
+import org.enablegrid.internal.net.WakeThreshold;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Zeros;

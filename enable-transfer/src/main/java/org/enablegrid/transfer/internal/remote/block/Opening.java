@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.ClientTls;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.Listener;
+import org.enablegrid.internal.net.TlsRecords;
 
 /**
  * Watches a dialled connection until it has joined its session. It tells at the first byte that a
@@ -38,7 +39,7 @@ final class Opening extends ChannelInboundHandlerAdapter {
     }
     SslHandler tls = trust.newHandler(channel.alloc(), host, Listener.BLOCK_ALPN);
     tls.setHandshakeTimeoutMillis(timeout.toMillis());
-    channel.pipeline().addLast(tls, new CloseIfUnclaimed());
+    channel.pipeline().addLast(new TlsRecords(), tls, new CloseIfUnclaimed());
     tls.handshakeFuture()
         .addListener(
             handshake -> {

@@ -27,6 +27,11 @@ final class Lease implements RangeReader.Receiver {
 
   private static final long SHORTEST_HANDOVER_NANOS = 100_000_000;
 
+  /** The rate is that of the last one or two of these, for a stream may slow down at any time. */
+  private static final long RATE_PERIOD_NANOS = 500_000_000;
+
+  private record Mark(long atNanos, long position) {}
+
   final RangedFile file;
   final boolean digestOnly;
   private final RangedSource source;
@@ -38,10 +43,11 @@ final class Lease implements RangeReader.Receiver {
   private @Nullable ByteBuf filling;
   private long position;
   private long end;
-  private long firstByteAtNanos;
+  private Mark earlier = new Mark(0, 0);
+  private Mark later = earlier;
   private long heardAtNanos = System.nanoTime();
   private boolean paused;
-  private boolean everPaused;
+
   private boolean fetchEnded;
   private boolean stopped;
 
@@ -66,7 +72,12 @@ final class Lease implements RangeReader.Receiver {
   @Override
   public synchronized boolean bytes(ByteBuf bytes) {
     heardAtNanos = System.nanoTime();
-    firstByteAtNanos = isBarren() ? heardAtNanos : firstByteAtNanos;
+    if (isBarren()) {
+      restartRate();
+    } else if (heardAtNanos - later.atNanos > RATE_PERIOD_NANOS) {
+      earlier = later;
+      later = new Mark(heardAtNanos, position);
+    }
     int index = bytes.readerIndex();
     while (!stopped && position < end && index < bytes.writerIndex()) {
       ByteBuf block =
@@ -95,6 +106,11 @@ final class Lease implements RangeReader.Receiver {
     return !paused;
   }
 
+  private void restartRate() {
+    earlier = new Mark(heardAtNanos, position);
+    later = earlier;
+  }
+
   /** Returns how long the rate limit wants a pause. */
   private long flush() {
     ByteBuf data = filling;
@@ -112,7 +128,7 @@ final class Lease implements RangeReader.Receiver {
   private void pauseIfDue(long waitNanos) {
     if (!paused && (waitNanos > 0 || !memory.hasRoom())) {
       paused = true;
-      everPaused = true;
+
       whenAllowed(waitNanos, this::resume);
     }
   }
@@ -126,6 +142,7 @@ final class Lease implements RangeReader.Receiver {
     synchronized (this) {
       paused = false;
       heardAtNanos = System.nanoTime();
+      restartRate();
       if (stopped || fetchEnded) {
         return;
       }
@@ -205,7 +222,8 @@ final class Lease implements RangeReader.Receiver {
   synchronized double bytesPerNano(long nowNanos) {
     return isBarren()
         ? 0
-        : (position - asked.offset()) / (double) Math.max(1, nowNanos - firstByteAtNanos);
+        : Math.max(0, position - earlier.position)
+            / (double) Math.max(1, nowNanos - earlier.atNanos);
   }
 
   /** How long it still needs; 0 if no other connection could do better. */
@@ -231,7 +249,7 @@ final class Lease implements RangeReader.Receiver {
   /** Half of what will be left when another connection is ready. */
   private long tailBytes(long nowNanos, long rttNanos) {
     long handoverNanos = Math.max(SHORTEST_HANDOVER_NANOS, ROUND_TRIPS_PER_HANDOVER * rttNanos);
-    if (isBarren() || everPaused || nowNanos - firstByteAtNanos < handoverNanos) {
+    if (isBarren() || nowNanos - earlier.atNanos < handoverNanos) {
       return 0;
     }
     return (end - position - (long) (bytesPerNano(nowNanos) * handoverNanos)) / 2;

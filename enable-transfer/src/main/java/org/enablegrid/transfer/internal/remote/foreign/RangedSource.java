@@ -1,6 +1,8 @@
 package org.enablegrid.transfer.internal.remote.foreign;
 
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.local.RateLimit;
@@ -90,7 +92,28 @@ public final class RangedSource {
   private void tick() {
     ticking = false;
     tuner.tick(waitingBytes);
+    dropSurplus();
     dispatch();
+  }
+
+  /**
+   * Left to end by themselves, the fastest would go first. The path would then be left to newcomers
+   * whose windows found no room, and take seconds to fill again.
+   */
+  private void dropSurplus() {
+    if (leases.size() > tuner.streams()) {
+      long nowNanos = System.nanoTime();
+      Map<Lease, Double> rates = new LinkedHashMap<>();
+      for (Lease lease : leases) {
+        if (lease.file.isSeekable() && !lease.isBarren()) {
+          rates.put(lease, lease.bytesPerNano(nowNanos));
+        }
+      }
+      rates.entrySet().stream()
+          .sorted(Map.Entry.comparingByValue())
+          .limit(leases.size() - tuner.streams())
+          .forEach(slow -> slow.getKey().file.end(slow.getKey()));
+    }
   }
 
   /** Puts the end of the latest range back in the queue, if that would bring it sooner. */

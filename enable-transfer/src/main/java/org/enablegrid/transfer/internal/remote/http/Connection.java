@@ -1,7 +1,5 @@
 package org.enablegrid.transfer.internal.remote.http;
 
-import org.enablegrid.internal.net.WakeThreshold;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -24,6 +22,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
+import org.enablegrid.internal.net.WakeThreshold;
 import org.enablegrid.transfer.model.TransferException;
 import org.jspecify.annotations.Nullable;
 
@@ -166,7 +165,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     interim = response.status().codeClass() == HttpStatusClass.INFORMATIONAL;
     if (!interim) {
       keepAlive = HttpUtil.isKeepAlive(response) && !sending;
-      dueBytes = HttpUtil.isTransferEncodingChunked(response) ? 0 : HttpUtil.getContentLength(response, 0L);
+      dueBytes =
+          HttpUtil.isTransferEncodingChunked(response)
+              ? 0
+              : HttpUtil.getContentLength(response, 0L);
       to.head(response);
     } else if (response.status().equals(HttpResponseStatus.CONTINUE)) {
       to.mayContinue();
