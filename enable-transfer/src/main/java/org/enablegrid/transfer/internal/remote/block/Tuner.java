@@ -36,6 +36,9 @@ public final class Tuner {
   /** A block is some 25 ms of one stream's work, so that streams finish together. */
   private static final int BLOCKS_PER_SECOND = 30;
 
+  /** A lone stream has none to wait for, and each block wakes three threads at either end. */
+  private static final int LONE_BLOCKS_PER_SECOND = 4;
+
   /** A block that takes this much more than a round trip and a half is late. */
   private static final long STRAGGLER_SLACK_NANOS = 100_000_000;
 
@@ -178,7 +181,8 @@ public final class Tuner {
 
   /** With its headroom a block fills a power of two, as the pool's buffers do. */
   private int blockBytes(int streams) {
-    long bytes = Long.highestOneBit(controller.bytesPerSecond() / streams / BLOCKS_PER_SECOND);
+    int blocksPerSecond = streams == 1 ? LONE_BLOCKS_PER_SECOND : streams * BLOCKS_PER_SECOND;
+    long bytes = Long.highestOneBit(controller.bytesPerSecond() / blocksPerSecond);
     return (int) Math.max(SMALLEST_BLOCK_BYTES, Math.min(Block.MAX_BYTES, bytes))
         - Block.HEADROOM_BYTES;
   }
