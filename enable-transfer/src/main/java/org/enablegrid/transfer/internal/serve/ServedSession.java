@@ -69,7 +69,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.client = ((InetSocketAddress) first.remoteAddress()).getAddress();
     this.loop = new Loop(first.eventLoop());
     this.buffers = Buffers.of(hello.terms(), serving.kernel());
-    this.session = new Session(loop, new MemoryBudget(() -> table.shares().memoryBytes(client)), this);
+    this.session =
+        new Session(loop, new MemoryBudget(() -> table.shares().memoryBytes(client)), this);
     this.activity = table.activities().open(Activity.Protocol.BLOCK, grant, client);
     Caller caller =
         new Caller(
