@@ -3,8 +3,10 @@ package org.enablegrid.transfer;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import org.enablegrid.transfer.internal.meter.MicrometerTransferMeters;
 import org.enablegrid.transfer.internal.meter.TransferMeters;
 import org.enablegrid.transfer.internal.plan.Errand;
 import org.enablegrid.transfer.internal.plan.FileOpening;
+import org.enablegrid.transfer.internal.plan.Replay;
 import org.enablegrid.transfer.internal.plan.RunningTransfer;
 import org.enablegrid.transfer.internal.plan.StreamTransfer;
 import org.enablegrid.transfer.internal.plan.Workshop;
@@ -32,11 +35,14 @@ import org.enablegrid.transfer.internal.remote.block.Dialling;
 import org.enablegrid.transfer.internal.remote.block.PathMemory;
 import org.enablegrid.transfer.internal.remote.block.Shares;
 import org.enablegrid.transfer.internal.remote.foreign.Access;
+import org.enablegrid.transfer.internal.trace.RecordedRequests;
+import org.enablegrid.transfer.internal.trace.TraceWriter;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.RemoteFile;
+import org.enablegrid.transfer.model.ReplayResult;
 import org.enablegrid.transfer.model.ReplicationPlan;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.Transfer;
@@ -246,6 +252,33 @@ public final class TransferClient implements AutoCloseable {
       throw Failures.from(e);
     }
     return plan.join();
+  }
+
+  /**
+   * A load test: asks a source for the ranges that a trace recorded, each at its time, and drops
+   * the data. Blocks until all have come, and fails with the first that does.
+   *
+   * @param source where the trace's paths start, which is usually a site's root
+   * @param speed 1 keeps the recorded pace, 2 doubles it, and infinity asks for all at once
+   * @param options sets any of encryption, streams, buffer and another trace
+   * @throws IllegalArgumentException if the speed is not positive
+   */
+  public ReplayResult replay(
+      Path trace, Location source, double speed, UnaryOperator<TransferRequest> options)
+      throws IOException {
+    if (!(speed > 0)) {
+      throw new IllegalArgumentException("a replay's speed must be positive, not " + speed);
+    }
+    RecordedRequests requests = RecordedRequests.read(trace);
+    TransferRequest request = options.apply(TransferRequest.copy(source, source));
+    request.trace().ifPresent(next -> TraceWriter.checkApart(next, trace));
+    Replay replay;
+    synchronized (this) {
+      checkOpen();
+      replay = new Replay(workshop, requests, source, speed, request);
+      track(replay.released(), replay::cancel);
+    }
+    return replay.await();
   }
 
   /** Describes a file, directory or link. */

@@ -34,7 +34,7 @@ class ArchitectureTest {
           List.of(".internal.plan", ".internal.serve", ".internal.dav"),
           List.of(".internal.monitor"),
           List.of(".internal.activity", ".internal.meter"),
-          List.of(".internal.stream", ".internal.relay"),
+          List.of(".internal.stream", ".internal.relay", ".internal.watch", ".internal.analysis"),
           List.of(".internal.composite"),
           List.of(".internal.remote", ".internal.local"),
           List.of(

@@ -12,6 +12,7 @@ final class CheckCommand implements Command {
   public Syntax syntax() {
     List<Option> options = new ArrayList<>(SelectionOptions.ALL);
     options.add(CopyOptions.RETRY_FOR);
+    options.add(CopyOptions.TRACE);
     options.add(TransferRun.QUIET);
     return new Syntax(
         List.of("SRC", "DEST"),

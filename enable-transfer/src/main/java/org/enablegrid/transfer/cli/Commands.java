@@ -23,6 +23,11 @@ enum Commands {
   CHECKSUM("checksum", "Print checksums, computed where the files are."),
   ADVISE("advise", "Say how to tune TCP for the path to a host."),
   WRAP("wrap", "Run another transfer tool with advised flags."),
+  TRACE("trace", "Say what a trace shows: the limit, the flows, and where blocks waited."),
+  TRACE_EXPORT("trace export", "Print a trace as a NetLogger log."),
+  TRACE_REPLAY("trace replay", "Repeat a trace's requests, as a load test."),
+  REPORT("report", "Draw a trace as one HTML page."),
+  WATCH("watch", "Follow other programs' TCP flows, and say what limits each."),
   PATHS("paths", "Show what is known of paths, with ages and aggregates."),
   MONITOR_ADD("monitor add", "Have a server test a host regularly."),
   MONITOR_LIST("monitor list", "List the hosts that a server tests."),
@@ -54,6 +59,11 @@ enum Commands {
       case CHECKSUM -> new ChecksumCommand();
       case ADVISE -> new AdviseCommand();
       case WRAP -> new WrapCommand();
+      case TRACE -> new TraceCommand();
+      case TRACE_EXPORT -> new TraceExportCommand();
+      case TRACE_REPLAY -> new TraceReplayCommand();
+      case REPORT -> new ReportCommand();
+      case WATCH -> new WatchCommand();
       case PATHS -> new PathsCommand();
       case MONITOR_ADD -> new MonitorAddCommand();
       case MONITOR_LIST -> new MonitorListCommand();
@@ -74,12 +84,14 @@ enum Commands {
   static @Nullable Commands find(List<String> line) {
     List<String> words = new ArrayList<>(line);
     words.remove(Option.JSON.name());
+    Commands found = null;
+    // "trace export" follows "trace", and so wins.
     for (Commands command : values()) {
       if (Collections.indexOfSubList(words, command.titleWords()) == 0) {
-        return command;
+        found = command;
       }
     }
-    return null;
+    return found;
   }
 
   /** The line without this command's title. */

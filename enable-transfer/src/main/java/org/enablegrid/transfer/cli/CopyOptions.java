@@ -24,11 +24,11 @@ final class CopyOptions {
   static final Option RETRY_FOR =
       Option.value(
           "--retry-for", "TIME", "Keep trying a site this long after the last progress: 90s, 2h.");
-  private static final Option NO_ENCRYPT =
+  static final Option NO_ENCRYPT =
       Option.flag("--no-encrypt", "Send file data in the clear. It is still checksummed.");
-  private static final Option STREAMS =
+  static final Option STREAMS =
       Option.value("--streams", "N", "Use this many streams, in place of advice.");
-  private static final Option BUFFER =
+  static final Option BUFFER =
       Option.value(
           "--buffer", "SIZE", "Set each stream's socket buffer, in place of advice; 0 autotunes.");
   private static final Option CHECKSUM =

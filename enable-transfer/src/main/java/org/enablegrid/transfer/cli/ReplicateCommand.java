@@ -40,7 +40,7 @@ final class ReplicateCommand implements Command {
       try {
         request =
             SelectionOptions.apply(request(arguments, connection.locations()), arguments, context);
-        plan = connection.client().plan(request);
+        plan = connection.client().plan(CopyOptions.traced(request, arguments, context));
       } catch (IllegalArgumentException e) {
         throw UsageException.of(e);
       }

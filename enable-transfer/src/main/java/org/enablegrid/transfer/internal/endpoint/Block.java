@@ -6,6 +6,8 @@ import io.netty.util.ReferenceCounted;
 import java.nio.ByteBuffer;
 import org.enablegrid.transfer.internal.trace.Kind;
 import org.enablegrid.transfer.internal.trace.LifeLine;
+import org.enablegrid.transfer.internal.trace.Tracer;
+import org.enablegrid.transfer.model.FilePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,23 @@ public record Block(
   /** The same block, in place of this one. */
   public Block followedBy(LifeLine line) {
     return new Block(range, crc, data, budget, line);
+  }
+
+  /** The block in place of this one, whose life-line begins here if the loop's trace samples it. */
+  public Block seenFirst(Loop loop, Kind step, FilePath file) {
+    Tracer tracer = loop.tracer();
+    LifeLine line =
+        tracer == null || lifeLine != null
+            ? null
+            : tracer.begin(step, file, range.offset(), range.length());
+    return line == null ? this : followedBy(line);
+  }
+
+  /** A connection to a server that does not run Enable has taken it. */
+  public void markSent() {
+    if (lifeLine != null) {
+      lifeLine.passed(Kind.SENT);
+    }
   }
 
   /** Its destination has it. */

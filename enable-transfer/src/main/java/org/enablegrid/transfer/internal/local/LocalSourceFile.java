@@ -82,7 +82,10 @@ final class LocalSourceFile implements SourceFile {
     MemoryBudget memory = pace.memory();
     memory.take(range.length());
     Tracer tracer = disk.loop().tracer();
-    LifeLine line = tracer == null ? null : tracer.ask(info.path(), range.offset(), range.length());
+    LifeLine line =
+        tracer == null
+            ? null
+            : tracer.begin(Kind.ASKED, info.path(), range.offset(), range.length());
     start(
         () -> {
           Block block = pace.regions() ? reader.region(range, memory) : reader.read(range, memory);

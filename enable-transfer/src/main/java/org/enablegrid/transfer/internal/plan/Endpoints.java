@@ -139,7 +139,7 @@ final class Endpoints {
                 request,
                 direction,
                 pace,
-                onTuned,
+                loop.tracer() == null ? onTuned : Tracing.decisions(loop, server, onTuned),
                 workshop.access()),
             site -> new BlockEndpoint(dialling, loop, site, purpose));
     opened.add(endpoint);

@@ -18,6 +18,7 @@ import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
 import org.enablegrid.transfer.internal.stream.Fetcher;
 import org.enablegrid.transfer.internal.stream.Upload;
 import org.enablegrid.transfer.internal.wire.Terms;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferException;
@@ -61,22 +62,31 @@ final class FileAccess {
 
   /** On the loop. */
   void connect(Fetcher fetcher, Consumer<Tuning> onTuned, BiConsumer<Location, String> onBypassed) {
+    connect(fetcher::start, fetcher::stop, onTuned, onBypassed);
+  }
+
+  /** On the loop. Hands over a source, and the location's path in it. */
+  void connect(
+      BiConsumer<PooledSource, FilePath> ready,
+      Consumer<TransferException> failed,
+      Consumer<Tuning> onTuned,
+      BiConsumer<Location, String> onBypassed) {
     SourcePool pool = new SourcePool(endpoints, options, onTuned, onBypassed);
     if (site.isPresent()) {
-      fetcher.start(pool.hostsOf(site.get()), location.sitePath());
+      ready.accept(pool.hostsOf(site.get()), location.sitePath());
       return;
     }
     if (location.server().isPresent()) {
-      fetcher.start(pool.serverOf(location), location.sitePath());
+      ready.accept(pool.serverOf(location), location.sitePath());
       return;
     }
     openLocal(
         () -> {
           LocalRoot root = followingLinks();
           PooledSource disk = pool.directory(root.directory(), ReadPace.local(0));
-          return () -> fetcher.start(disk, root.path());
+          return () -> ready.accept(disk, root.path());
         },
-        fetcher::stop);
+        failed);
   }
 
   /** Blocks. A link that the user names is followed, as by any program that opens a file. */

@@ -1,17 +1,22 @@
 package org.enablegrid.transfer.internal.plan;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.engine.Tally;
+import org.enablegrid.transfer.internal.names.UrlPaths;
 import org.enablegrid.transfer.internal.trace.Event;
 import org.enablegrid.transfer.internal.trace.Field;
 import org.enablegrid.transfer.internal.trace.Kind;
 import org.enablegrid.transfer.internal.trace.TraceWriter;
 import org.enablegrid.transfer.internal.trace.Tracer;
+import org.enablegrid.transfer.internal.trace.TuningEvents;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
 import org.enablegrid.transfer.model.TransferException;
@@ -43,6 +48,9 @@ final class Tracing {
    * @throws IllegalArgumentException if the file cannot be written
    */
   static Tracing begin(Path file, TransferRequest request, Loop loop) {
+    Stream.of(request.sources(), request.destinations())
+        .flatMap(List::stream)
+        .forEach(end -> end.localPath().ifPresent(used -> TraceWriter.checkApart(file, used)));
     Tracing tracing = new Tracing(file, subjectOf(request));
     loop.traceWith(tracing.tracer);
     return tracing;
@@ -62,6 +70,18 @@ final class Tracing {
     return String.join(", ", locations.stream().map(Location::toString).toList());
   }
 
+  /** Records how a server that does not run Enable is driven, and passes that on. */
+  static Consumer<Tuning> decisions(Loop loop, URI server, Consumer<Tuning> onTuned) {
+    return tuning -> {
+      Tracer tracer = loop.tracer();
+      if (tracer != null) {
+        tracer.record(
+            TuningEvents.decision(tracer, tuning).with(Field.PEER, UrlPaths.showServer(server)));
+      }
+      onTuned.accept(tuning);
+    };
+  }
+
   static Event withTotals(Event event, Progress totals) {
     return event.with(Field.BYTES, totals.bytesMoved()).with(Field.FILES, totals.filesCopied());
   }
@@ -74,7 +94,6 @@ final class Tracing {
     Event end =
         withTotals(tracer.event(Kind.END), result.totals())
             .with(Field.FILES_FAILED, result.totals().filesFailed())
-            .with(Field.REASON, result.tuning().map(Tuning::reason).orElse(""))
             .with(Field.ERROR, result.error().map(Failures::describe).orElse(""));
     return close(end)
         .handle(

@@ -26,6 +26,7 @@ import org.enablegrid.transfer.internal.endpoint.Sink;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.local.RateLimit;
 import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.trace.Kind;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
@@ -201,7 +202,8 @@ public final class Upload implements Pump {
         backlog.copy(range, data);
         memory.take(range.length());
         rateLimit.spend(range.length(), System.nanoTime());
-        file.write(new Block(range, Crc32c.of(data.nioBuffer()), data, memory));
+        Block block = new Block(range, Crc32c.of(data.nioBuffer()), data, memory);
+        file.write(block.seenFirst(loop, Kind.READ, target.path));
       }
     }
 

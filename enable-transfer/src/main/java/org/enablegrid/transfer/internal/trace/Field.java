@@ -41,7 +41,16 @@ public enum Field {
   REQUESTS,
   EVENTS,
   PORT,
-  PEER_PORT;
+  PEER_PORT,
+  PROGRAM;
+
+  /** Every other field is a whole number. */
+  public boolean isText() {
+    return switch (this) {
+      case PEER, FILE, CONGESTION_CONTROL, LIMIT, REASON, ERROR, TEXT, PROGRAM -> true;
+      default -> false;
+    };
+  }
 
   /** Its name in a file. */
   public String key() {

@@ -74,6 +74,23 @@ public final class TraceWriter {
     }
   }
 
+  /**
+   * Blocks.
+   *
+   * @throws IllegalArgumentException if the trace would take the place of a file that is in use
+   */
+  public static void checkApart(Path trace, Path used) {
+    try {
+      if (trace.toAbsolutePath().normalize().equals(used.toAbsolutePath().normalize())
+          || (Files.exists(trace) && Files.exists(used) && Files.isSameFile(trace, used))) {
+        throw new IllegalArgumentException(
+            "the trace would overwrite " + Location.of(used) + "; give it another name");
+      }
+    } catch (IOException e) {
+      throw new IllegalArgumentException(cannotWrite(trace, e) + "; give it another name", e);
+    }
+  }
+
   private static boolean beginsAsATrace(Path path) throws IOException {
     byte[] beginning = ("{\"format\":\"" + FORMAT + '"').getBytes(UTF_8);
     try (InputStream in = Files.newInputStream(path)) {

@@ -78,14 +78,14 @@ public final class Tracer {
     out.accept(event);
   }
 
-  /** A block is asked of the disk. Null unless it is one of the sample. */
-  public synchronized @Nullable LifeLine ask(FilePath file, long offset, long bytes) {
+  /** A block takes the first step that can be seen. Null unless it is one of the sample. */
+  public synchronized @Nullable LifeLine begin(Kind step, FilePath file, long offset, long bytes) {
     if (!lifeLines.take(nowMicros())) {
       return null;
     }
     LifeLine line = new LifeLine(this);
     line.follow(ThreadLocalRandom.current().nextLong(BLOCK_NUMBERS));
-    line.passed(range(Kind.ASKED, file, offset, bytes));
+    line.passed(range(step, file, offset, bytes));
     return line;
   }
 

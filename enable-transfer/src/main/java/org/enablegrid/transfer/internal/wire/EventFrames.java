@@ -66,10 +66,11 @@ final class EventFrames {
     int code = frame.smallNumber();
     String text = code % 2 == 1 ? frame.text() : null;
     long number = text == null ? frame.signedNumber() : 0;
-    if (code / 2 < FIELDS.size() && text != null) {
-      event.with(FIELDS.get(code / 2), text);
-    } else if (code / 2 < FIELDS.size()) {
-      event.with(FIELDS.get(code / 2), number);
+    Field field = code / 2 < FIELDS.size() ? FIELDS.get(code / 2) : null;
+    if (field != null && field.isText() && text != null) {
+      event.with(field, text);
+    } else if (field != null && !field.isText() && text == null) {
+      event.with(field, number);
     }
     return text == null ? 0 : text.length();
   }

@@ -32,17 +32,23 @@ final class EventInlet {
     this.tracer = tracer;
     this.peer = peer;
     this.control = control;
+    // Its answer precedes every event, so the briefest transfer has a reading too.
+    ask();
   }
 
   void tick() {
     long nowMicros = tracer.nowMicros();
     if (control.isConnected() && nowMicros >= askAtMicros) {
       askAtMicros = nowMicros + (settled ? LATER_ASKS_EVERY_MICROS : FIRST_ASKS_EVERY_MICROS);
-      control.send(new FrameWriter(FrameType.CLOCK).number(nowMicros).toFrame());
+      ask();
     }
     if (!settled && nowMicros >= settleAtMicros) {
       release();
     }
+  }
+
+  private void ask() {
+    control.send(new FrameWriter(FrameType.CLOCK).number(tracer.nowMicros()).toFrame());
   }
 
   void answered(FrameReader frame) {

@@ -9,13 +9,18 @@ import org.enablegrid.transfer.internal.trace.Cadence;
 import org.enablegrid.transfer.internal.trace.Event;
 import org.enablegrid.transfer.internal.trace.Field;
 import org.enablegrid.transfer.internal.trace.Kind;
+import org.enablegrid.transfer.internal.trace.TcpEvents;
 import org.enablegrid.transfer.internal.trace.Tracer;
+import org.enablegrid.transfer.internal.trace.TuningEvents;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Samples the sending end of a traced session: its streams and its controller. Lives on the loop.
  */
 final class SendingTrace {
+  /** A cap this high is set only to make the kernel pace. */
+  private static final long BOUNDLESS_BYTES_PER_SECOND = 1L << 40;
+
   private final Tracer tracer;
   private final String peer;
   private final Cadence cadence;
@@ -42,7 +47,7 @@ final class SendingTrace {
   }
 
   void paced(long bytesPerSecond) {
-    pacingBytesPerSecond = bytesPerSecond;
+    pacingBytesPerSecond = bytesPerSecond < BOUNDLESS_BYTES_PER_SECOND ? bytesPerSecond : 0;
   }
 
   void tick(Collection<DataStream> streams) {
@@ -67,25 +72,10 @@ final class SendingTrace {
     }
     Event event = about(Kind.TCP, stream.id());
     TcpInfo tcp = SocketTuner.tcpInfo(stream.channel());
-    if (tcp == null) {
-      tracer.record(event.with(Field.DELIVERED_BYTES, stream.deliveredBytes()));
-      return;
-    }
-    long mss = tcp.mssBytes();
     tracer.record(
-        event
-            .with(Field.DELIVERED_BYTES, tcp.bytesAcked() + mss * tcp.sackedSegments())
-            .with(Field.SENT_BYTES, tcp.bytesSent())
-            .with(Field.RETRANSMITTED_BYTES, tcp.bytesRetransmitted())
-            .withKnown(Field.RTT_US, tcp.rttMicros())
-            .withKnown(Field.MIN_RTT_US, tcp.minRttMicros())
-            .with(Field.CWND_BYTES, mss * tcp.cwndSegments())
-            .with(Field.PEER_WINDOW_BYTES, tcp.peerWindowBytes())
-            .with(Field.IN_FLIGHT_BYTES, mss * tcp.unackedSegments())
-            .with(Field.UNSENT_BYTES, tcp.notSentBytes())
-            .with(Field.BUSY_US, tcp.busyMicros())
-            .with(Field.WINDOW_LIMITED_US, tcp.receiveWindowLimitedMicros())
-            .with(Field.BUFFER_LIMITED_US, tcp.sendBufferLimitedMicros()));
+        tcp == null
+            ? event.with(Field.DELIVERED_BYTES, stream.deliveredBytes())
+            : TcpEvents.sending(event, tcp));
   }
 
   private void recordDecision() {
@@ -93,15 +83,10 @@ final class SendingTrace {
       return;
     }
     Event decision =
-        tracer
-            .event(Kind.DECISION)
+        TuningEvents.decision(tracer, report)
             .with(Field.PEER, peer)
-            .with(Field.STREAMS, report.streams())
-            .with(Field.BUFFER_BYTES, report.bufferBytes())
-            .with(Field.CONGESTION_CONTROL, report.congestion())
             .withKnown(Field.PACING_BYTES_PER_S, pacingBytesPerSecond)
-            .withKnown(Field.LINK_BYTES_PER_S, report.bottleneckBytesPerSecond())
-            .with(Field.REASON, report.reason());
+            .withKnown(Field.LINK_BYTES_PER_S, report.bottleneckBytesPerSecond());
     if (!decision.fields().equals(lastDecision)) {
       lastDecision = decision.fields();
       tracer.record(decision);

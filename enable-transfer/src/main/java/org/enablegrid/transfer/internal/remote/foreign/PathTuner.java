@@ -17,6 +17,8 @@ import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.internal.net.WindowPlan;
 import org.enablegrid.model.Direction;
 import org.enablegrid.model.Observation;
+import org.enablegrid.transfer.internal.trace.TcpEvents;
+import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.internal.tuning.FirstStreams;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.enablegrid.transfer.model.Tuning;
@@ -97,6 +99,10 @@ public final class PathTuner {
               if (connected.channel().localAddress() instanceof InetSocketAddress local
                   && connected.channel().remoteAddress() instanceof InetSocketAddress peer) {
                 connected(local.getAddress(), peer.getAddress(), connected.connectNanos());
+              }
+              Tracer tracer = remote.loop().tracer();
+              if (tracer != null) {
+                TcpEvents.follow(tracer, connected.channel(), remote.toString());
               }
               return connected;
             });

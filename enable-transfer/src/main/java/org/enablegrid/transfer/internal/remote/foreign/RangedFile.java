@@ -9,6 +9,7 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.local.CheckedSourceFile;
+import org.enablegrid.transfer.internal.trace.Kind;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
@@ -116,7 +117,7 @@ final class RangedFile implements SourceFile {
     } else {
       ledger.addMissing(block);
       reader.inspect(block);
-      events.block(block);
+      events.block(block.seenFirst(source.remote.loop(), Kind.RECEIVED, info.path()));
       sealIfWhole();
     }
   }

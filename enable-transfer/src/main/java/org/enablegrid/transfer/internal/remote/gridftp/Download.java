@@ -10,6 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.local.CheckedSourceFile;
 import org.enablegrid.transfer.internal.remote.foreign.RangedSource;
+import org.enablegrid.transfer.internal.trace.Kind;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
@@ -181,7 +182,7 @@ final class Download implements SourceFile {
     if (!onDemand) {
       sums.add(block);
     }
-    events.block(block);
+    events.block(block.seenFirst(server.loop, Kind.RECEIVED, file.path()));
   }
 
   private void digested(Range range, int crc) {

@@ -80,6 +80,7 @@ final class Outbox implements BlockSender.Feed {
       position = piece.end();
       movedAtNanos = System.nanoTime();
       if (position == rest.end()) {
+        block.markSent();
         blocks.remove().release();
       }
       if (position == sizeBytes) {

@@ -285,6 +285,7 @@ final class UploadedFile implements OrderedBlocks.Destination {
                     written -> {
                       block.budget().give(bytes);
                       if (written.isSuccess()) {
+                        block.markSent();
                         uploads.tuner.moved(bytes);
                         later(() -> events.stored(bytes, false));
                       }
