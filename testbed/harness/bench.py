@@ -14,6 +14,7 @@ from harness.bench_ranges import ranges
 from harness.bench_replication import replicate, third_party
 from harness.bench_striped_writes import stripe_sites, stripe_upload
 from harness.bench_sync import sync
+from harness.bench_traces import trace
 from harness.bench_tuning import cache, crowd, neighbour, paper, step
 from harness.cases import CASES, HOSTS
 from harness.chart import draw, read_rows
@@ -69,6 +70,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     crowd: {"clients": 40, "settle": 5, "seconds": 10, "rate": 200, "rtt": 50},
     sync: {"files": 100_000, "directories": 100, "runs": 5, "rate": 1000, "rtt": 80},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
+    trace: {"megabytes": 2000, "runs": 5},
     replicate: {"megabytes": 250, "rate": 100},
     third_party: {"megabytes": 2000, "rate": 1000, "rtt": 100},
     stripes: {"hosts": 3, "megabytes": 250, "rate": 100, "rtt": 50, "host": "stock"},
