@@ -70,7 +70,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     crowd: {"clients": 40, "settle": 5, "seconds": 10, "rate": 200, "rtt": 50},
     sync: {"files": 100_000, "directories": 100, "runs": 5, "rate": 1000, "rtt": 80},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
-    trace: {"megabytes": 2000, "runs": 5},
+    trace: {"megabytes": 2000, "runs": 3},
     replicate: {"megabytes": 250, "rate": 100},
     third_party: {"megabytes": 2000, "rate": 1000, "rtt": 100},
     stripes: {"hosts": 3, "megabytes": 250, "rate": 100, "rtt": 50, "host": "stock"},

@@ -81,6 +81,9 @@ public final class ReportPage {
       grid.addRate(
           retransmitted, stream.samples(), TcpSample::atMicros, TcpSample::retransmittedBytes);
     }
+    grid.endRate(
+        rate,
+        flow.histories.stream().mapToLong(stream -> stream.last().atMicros()).max().orElse(0));
     Map<String, Object> data = figures(flow);
     data.put("from", flow.from());
     data.put("to", flow.to());

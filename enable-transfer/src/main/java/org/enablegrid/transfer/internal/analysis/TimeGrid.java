@@ -46,6 +46,14 @@ final class TimeGrid {
     }
   }
 
+  /**
+   * Leaves a rate unknown from the step that its last sample cuts short, which would read as a
+   * fall.
+   */
+  void endRate(double[] rates, long lastMicros) {
+    Arrays.fill(rates, Math.max(1, stepOf(lastMicros)), steps, Double.NaN);
+  }
+
   /** Each step's latest value, from the first sample to the last, and NaN outside. */
   <T> double[] levels(List<T> samples, ToLongFunction<T> time, ToDoubleFunction<T> level) {
     double[] levels = empty();

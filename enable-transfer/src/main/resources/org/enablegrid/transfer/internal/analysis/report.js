@@ -25,6 +25,8 @@ const present = (values) => values.filter((value) => value != null);
 const most = (values) => values.reduce((a, b) => Math.max(a, b ?? 0), 0);
 const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
 const seconds = orDash((t) => `${t.toFixed(2)} s`);
+const wait = (millis) => (millis < 1000 ? format.millis(millis) : `${threeDigits(millis / 1000)} s`);
+const sentAgain = orDash((share) => format.percent(Number(share.toPrecision(2))));
 
 let view = whole;
 let plots = [];
@@ -52,7 +54,7 @@ const TCP_COLUMNS = [
   ["#Carried", (it) => format.bytes(it.bytes)],
   ["#Rate", (it) => format.rate(8 * it.rate)],
   ["#Round trip", (it) => format.millis(it.rtt)],
-  ["#Sent again", (it) => format.percent(it.retransmitted)],
+  ["#Sent again", (it) => sentAgain(it.retransmitted)],
 ];
 
 function showVerdict() {
@@ -71,7 +73,7 @@ function showVerdict() {
     ...(flow && {
       "Most streams": format.count(flow.streamsAtOnce),
       "Round trip": format.millis(flow.rtt),
-      "Sent again": format.percent(flow.retransmitted),
+      "Sent again": sentAgain(flow.retransmitted),
     }),
   };
   $("#figures").append(...Object.entries(figures).map(([name, value]) => el("div", el("dt", name), el("dd", value))));
@@ -87,8 +89,8 @@ function showTables() {
   table("#legs", data.legs, [
     ["Leg", (leg) => LEGS[`${leg.from} ${leg.to}`] ?? `from ${leg.from} to ${leg.to}`],
     ["", bar],
-    ["#Median", (leg) => format.millis(leg.median)],
-    ["#95% within", (leg) => format.millis(leg.high)],
+    ["#Median", (leg) => wait(leg.median)],
+    ["#95% within", (leg) => wait(leg.high)],
   ]);
   const load = (host, of) => format.percent(host.cpu ? Math.round(100 * of(present(host.cpu))) / 100 : null);
   table("#hosts", data.hosts, [
@@ -191,7 +193,8 @@ function drawLimits(plot, bands) {
   });
 }
 
-const smoothed = (values, reach) => values.map((_, i) => mean(values.slice(Math.max(0, i - reach), i + reach + 1)));
+const smoothed = (values, reach) =>
+  values.map((value, i) => (value == null ? null : mean(present(values.slice(Math.max(0, i - reach), i + reach + 1)))));
 
 /** The most that the receiver's windows let through in a round trip. */
 const windowCeiling = (flow) =>
@@ -278,7 +281,7 @@ function distance(plot, line) {
 }
 
 function describeLifeLine(line) {
-  const legs = line.steps.slice(1).map(([time, step], i) => `${step} +${format.millis(1000 * (time - line.steps[i][0]))}`);
+  const legs = line.steps.slice(1).map(([time, step], i) => `${step} +${wait(1000 * (time - line.steps[i][0]))}`);
   return `${legs.join(", ")} · ${format.bytes(line.bytes)} at ${format.count(line.offset)} of ${line.file}`;
 }
 
