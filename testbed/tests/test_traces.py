@@ -94,6 +94,10 @@ def test_a_copy_is_traced_at_both_ends_and_drawn(grid, page, launcher):
     expect(page.locator("#whole")).to_be_hidden()
     assert lines_in_view() == everything
 
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.locator("html")).to_have_js_property("scrollWidth", 390)
+    assert page.locator("#hosts tbody tr").first.bounding_box()["height"] < 40
+
 
 def test_names_stay_text_everywhere_in_the_report(page, launcher, tmp_path):
     a, b, c = (f"{MARKUP}</script>{name}" for name in "abc")

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,6 +116,35 @@ class TracesTest {
     assertThat(Traces.summarize(write(lines.toString())).flows())
         .extracting(flow -> flow.streams() + " " + flow.bytes())
         .containsExactly("2 100", "1 50");
+  }
+
+  @Test
+  void aBlockThatArrivesTwiceHasEachStepOnce() throws IOException {
+    String steps =
+        """
+        {'t':0.5,'host':'b','event':'received','block':9}
+        {'t':1,'host':'a','event':'sent','block':9}
+        {'t':1.1,'host':'b','event':'received','block':9}
+        {'t':1.2,'host':'b','event':'written','block':9}
+        {'t':1.4,'host':'b','event':'written','block':9}
+        """;
+
+    assertThat(Traces.summarize(write(HEADER + steps + END)).legs())
+        .extracting(leg -> leg.from() + " " + leg.to() + " " + leg.median().toMillis())
+        .containsExactly("sent received 100", "received written 300");
+  }
+
+  @Test
+  void ofSeveralReadingsOfAClockTheMostExactIsShown() throws IOException {
+    String clocks =
+        """
+        {'t':1,'host':'b','event':'clock','offset_us':9000,'error_us':20000}
+        {'t':2,'host':'b','event':'clock','offset_us':1000,'error_us':5000}
+        {'t':3,'host':'b','event':'clock','offset_us':43000,'error_us':150000}
+        """;
+
+    assertThat(Traces.summarize(write(HEADER + clocks + END)).clockOffsets())
+        .isEqualTo(Map.of("b", Duration.ofMillis(1)));
   }
 
   @Test

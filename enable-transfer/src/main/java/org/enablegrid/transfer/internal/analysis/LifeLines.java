@@ -29,11 +29,19 @@ final class LifeLines {
     /** The hosts of each hop. */
     final Set<List<String>> hops = new HashSet<>(2);
 
-    /** The error of a clock may swap two steps, so time decides only where one is repeated. */
+    /**
+     * A block that was sent twice keeps each host's last of each step. The error of a clock may
+     * swap two steps, so time decides only where a host passes the block on.
+     */
     private void sort() {
+      steps.sort(Comparator.comparingLong(Step::atMicros).reversed());
+      Set<List<Object>> seen = new HashSet<>();
+      steps.removeIf(step -> !seen.add(List.of(step.host(), step.kind())));
+      steps.sort(Comparator.comparing(Step::kind));
       boolean repeats = steps.stream().map(Step::kind).distinct().count() < steps.size();
-      steps.sort(
-          repeats ? Comparator.comparingLong(Step::atMicros) : Comparator.comparing(Step::kind));
+      if (repeats) {
+        steps.sort(Comparator.comparingLong(Step::atMicros));
+      }
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.enablegrid.transfer.internal.trace.Event;
 import org.enablegrid.transfer.internal.trace.Field;
@@ -131,6 +132,16 @@ public final class Recording implements TraceSummary {
     return all(kind).stream().reduce((earlier, later) -> later);
   }
 
+  /** Each host's most exact reading, as every session with it takes its own. */
+  Collection<Event> clocks() {
+    Comparator<Event> byError = Comparator.comparingLong(clock -> clock.number(Field.ERROR_US));
+    return all(Kind.CLOCK).stream()
+        .collect(
+            Collectors.toMap(
+                Event::host, clock -> clock, BinaryOperator.minBy(byError), TreeMap::new))
+        .values();
+  }
+
   Verdict mainVerdict() {
     if (!histories.isEmpty()) {
       return Verdict.of(histories.get(0));
@@ -212,7 +223,7 @@ public final class Recording implements TraceSummary {
   @Override
   public Map<String, Duration> clockOffsets() {
     Map<String, Duration> offsets = new TreeMap<>();
-    for (Event clock : all(Kind.CLOCK)) {
+    for (Event clock : clocks()) {
       offsets.put(clock.host(), Duration.of(clock.number(Field.OFFSET_US), ChronoUnit.MICROS));
     }
     return Collections.unmodifiableMap(offsets);

@@ -162,7 +162,7 @@ public final class ReportPage {
         .limit(MOST_HOSTS)
         .forEach(
             host -> hosts.computeIfAbsent(host.getKey(), blank).put("cpu", load(host.getValue())));
-    for (Event clock : trace.all(Kind.CLOCK)) {
+    for (Event clock : trace.clocks()) {
       Map<String, Object> host = hosts.computeIfAbsent(clock.host(), blank);
       host.put("ahead", clock.number(Field.OFFSET_US) / 1e3);
       host.put("error", clock.number(Field.ERROR_US) / 1e3);

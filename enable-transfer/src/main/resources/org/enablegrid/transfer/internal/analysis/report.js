@@ -203,12 +203,13 @@ const windowCeiling = (flow) =>
 function showThroughput(flow) {
   const rates = bits(flow?.rates ?? data.moved);
   const reach = Math.min(5, Math.floor(times.length / 40));
+  const whileSampled = (column) => column.map((value, i) => (rates[i] == null ? null : value));
   const line = (label, column, name, more) => ({ label, column, stroke: colour(name), width: 1.5, write: format.rate, ...more });
   const series = [
     line(flow ? "Delivered" : "Moved", rates, "series-0", { stroke: colour("series-0", reach ? "66" : ""), fill: colour("series-0", "1f"), width: 1 }),
     reach > 0 && line(`Mean over ${format.duration((2 * reach + 1) * data.stepSeconds)}`, smoothed(rates, reach), "series-0", { width: 2 }),
-    flow?.link > 0 && line("Link", times.map(() => 8 * flow.link), "good", { dash: [7, 4] }),
-    flow?.pacing.some(Boolean) && line("Pacing cap", bits(flow.pacing), "series-7", { dash: [2, 3], auto: false }),
+    flow?.link > 0 && line("Link", whileSampled(times.map(() => 8 * flow.link)), "good", { dash: [7, 4] }),
+    flow?.pacing.some(Boolean) && line("Pacing cap", whileSampled(bits(flow.pacing)), "series-7", { dash: [2, 3], auto: false }),
     flow?.verdict.limit === "receive-window" && line("Receive windows allow", bits(windowCeiling(flow)), "warn", { dash: [7, 4] }),
   ];
   const bands = joined(flow?.spans ?? []);
