@@ -22,6 +22,7 @@ def trace(options: Namespace) -> None:
             download = Download(grid, "file", *(("--trace", str(trace_file)) if traced else ()))
             cost = cost_of(download.run)
             shutil.rmtree(download.directory)
+            print(f"{'traced' if traced else 'plain':6} {cost.seconds:.2f} s", flush=True)
             return cost.seconds
 
         copy(traced=True)  # Warms the server up.
