@@ -5,9 +5,10 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
+from harness.bench_catalogue import catalogue
 from harness.bench_costs import memory, start
 from harness.bench_pools import replicas, stripes
 from harness.bench_ranges import ranges
@@ -45,6 +46,8 @@ def cases(text: str) -> list[str]:
 OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "cases": (cases, "the paths, separated by commas"),
     "clients": (positive, "how many copy at once"),
+    "copies": (positive, "how many sites hold the files, up to 3"),
+    "database": (str, "where the catalogue is kept"),
     "directories": (positive, "how many hold the files"),
     "files": (count, "how many small files; 0 leaves them out"),
     "host": (str, "the kind of both hosts"),
@@ -61,6 +64,12 @@ OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "victim": (str, "the host to kill: a1 to a3 send, b1 to b3 receive"),
 }
 
+CHOICES: dict[str, Collection[object]] = {
+    "copies": (1, 2, 3),
+    "database": ("sqlite", "postgresql"),
+    "host": HOSTS,
+}
+
 BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     start: {"runs": 10},
     neighbour: {"seconds": 10},
@@ -69,6 +78,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     memory: {"megabytes": 2000, "files": 1_000_000},
     crowd: {"clients": 40, "settle": 5, "seconds": 10, "rate": 200, "rtt": 50},
     sync: {"files": 100_000, "directories": 100, "runs": 5, "rate": 1000, "rtt": 80},
+    catalogue: {"files": 1_000_000, "copies": 3, "database": "sqlite"},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
     trace: {"megabytes": 2000, "runs": 3},
     replicate: {"megabytes": 250, "rate": 100},
@@ -99,7 +109,7 @@ def argument_parser() -> argparse.ArgumentParser:
         add("--dir", type=Path, default=Path("/dev/shm"), help="where data lives (%(default)s)")
         for name, default in defaults.items():
             kind, meaning = OPTIONS[name]
-            choices = HOSTS if name == "host" else None
+            choices = CHOICES.get(name)
             meaning += " (%(default)s)"
             add(f"--{name}", type=kind, default=default, choices=choices, help=meaning)
     commands.add_parser("chart", help=chart.__doc__).set_defaults(run=chart)

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -321,7 +322,11 @@ public final class TransferClient implements AutoCloseable {
     }
   }
 
-  private synchronized Errand errand(Location location) {
+  Set<String> siteNames() {
+    return workshop.sites().keySet();
+  }
+
+  synchronized Errand errand(Location location) {
     checkOpen();
     Errand errand = new Errand(workshop, location);
     track(errand.released(), errand::cancel);

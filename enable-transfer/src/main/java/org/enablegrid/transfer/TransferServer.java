@@ -23,13 +23,17 @@ import org.enablegrid.internal.net.Listener;
 import org.enablegrid.model.Subnet;
 import org.enablegrid.transfer.internal.activity.Activities;
 import org.enablegrid.transfer.internal.activity.Activity;
+import org.enablegrid.transfer.internal.catalog.CatalogUrl;
 import org.enablegrid.transfer.internal.dav.Bearers;
 import org.enablegrid.transfer.internal.dav.WebDav;
 import org.enablegrid.transfer.internal.meter.MicrometerTransferMeters;
 import org.enablegrid.transfer.internal.meter.PrometheusExport;
+import org.enablegrid.transfer.internal.meter.ReplicaMeters;
 import org.enablegrid.transfer.internal.meter.TransferMeters;
 import org.enablegrid.transfer.internal.monitor.Monitor;
 import org.enablegrid.transfer.internal.names.Modes;
+import org.enablegrid.transfer.internal.overview.CatalogWatch;
+import org.enablegrid.transfer.internal.overview.ReplicasSection;
 import org.enablegrid.transfer.internal.serve.DialPolicy;
 import org.enablegrid.transfer.internal.serve.Serving;
 import org.enablegrid.transfer.internal.serve.Sessions;
@@ -59,6 +63,8 @@ public final class TransferServer implements AutoCloseable {
   private final EnableServer advice;
   private final @Nullable PrometheusExport export = exportIfPresent();
   private final Activities activities;
+  private final @Nullable MeterRegistry registry;
+  private final @Nullable CatalogUrl catalog;
 
   /** What {@link #start} has opened, the last first. */
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
@@ -77,8 +83,8 @@ public final class TransferServer implements AutoCloseable {
     this.authorities = builder.authorities;
     this.issuers = List.copyOf(builder.issuers.values());
     this.dialPolicy = new DialPolicy(builder.dialNetworks, InetAddress::getAllByName);
-    MeterRegistry registry =
-        export == null ? builder.registry : export.registryWith(builder.registry);
+    this.catalog = builder.catalog;
+    this.registry = export == null ? builder.registry : export.registryWith(builder.registry);
     TransferMeters meters = TransferMeters.NONE;
     if (registry != null) {
       builder.advice.meterRegistry(registry);
@@ -166,10 +172,28 @@ public final class TransferServer implements AutoCloseable {
       opened.push(webDav);
       listener.onOtherHttps(webDav);
     }
-    new Monitor(requireNonNull(listener.tokens()), resources.pool, export)
-        .show(activities, advice)
-        .register(listener, storage);
+    Monitor monitor = new Monitor(requireNonNull(listener.tokens()), resources.pool, export);
+    showCatalog(monitor);
+    monitor.show(activities, advice).register(listener, storage);
     advice.start();
+  }
+
+  private void showCatalog(Monitor monitor) {
+    CatalogWatch watch = new CatalogWatch(catalog, stateDirectory.resolve("catalog.db"));
+    opened.push(watch);
+    monitor.show("replicas", new ReplicasSection(watch));
+    if (registry != null) {
+      ReplicaMeters meters = new ReplicaMeters(registry, watch);
+      opened.push(meters);
+      Runnable registerIfDue =
+          () -> {
+            if (watch.hasCatalog()) {
+              meters.register();
+            }
+          };
+      registerIfDue.run();
+      monitor.beforeScrape(registerIfDue);
+    }
   }
 
   /** Where the server listens, once it has started. */
@@ -213,6 +237,8 @@ public final class TransferServer implements AutoCloseable {
     private List<String> congestionControls = List.of();
     private int maxBufferBytes;
     private @Nullable MeterRegistry registry;
+
+    private @Nullable CatalogUrl catalog;
 
     private Builder() {}
 
@@ -269,6 +295,18 @@ public final class TransferServer implements AutoCloseable {
     /** Counts transfers, advice and probes in this registry too, besides {@code /metrics}. */
     public Builder meterRegistry(MeterRegistry registry) {
       this.registry = requireNonNull(registry);
+      return this;
+    }
+
+    /**
+     * Shows this catalogue of {@link Replicas} in the dashboard and the meters; by default {@code
+     * catalog.db} in the state directory, if there is one. The server only reads it, and serves
+     * without it.
+     *
+     * @throws IllegalArgumentException if the URL is neither SQLite's nor PostgreSQL's
+     */
+    public Builder catalog(String jdbcUrl) {
+      this.catalog = new CatalogUrl(jdbcUrl);
       return this;
     }
 

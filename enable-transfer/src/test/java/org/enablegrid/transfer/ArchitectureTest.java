@@ -15,6 +15,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,8 +30,12 @@ class ArchitectureTest {
   private static final List<List<String>> ROWS =
       List.of(
           List.of(".cli"),
-          List.of(".replica", ".diagnosis"),
+          List.of(".diagnosis"),
           List.of(""),
+          List.of(".internal.overview"),
+          List.of(".internal.reconcile"),
+          List.of(".internal.catalog"),
+          List.of(".internal.rules"),
           List.of(".internal.plan", ".internal.serve", ".internal.dav"),
           List.of(".internal.monitor"),
           List.of(".internal.activity", ".internal.meter"),
@@ -45,7 +50,7 @@ class ArchitectureTest {
               ".internal.stripe"),
           List.of(".internal.endpoint"),
           List.of(".internal.trace"),
-          List.of(".storage"),
+          List.of(".storage", ".replica"),
           List.of(".internal.whole", ".internal.load"),
           List.of(".model"),
           List.of(".internal.names", ".internal.zerocopy", ".internal.page"));
@@ -169,6 +174,61 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.sqlite..", "com.nimbusds..", "org.slf4j.simple..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheCatalogueKnowsDatabasesAndTheScheduler() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..internal.catalog")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "java.sql..",
+            "javax.sql..",
+            "org.flywaydb..",
+            "com.zaxxer..",
+            "com.github.kagkarlsson..",
+            "org.postgresql..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void nothingOfAClientLeadsToTheCatalogue() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            "..internal.catalog", "..internal.reconcile", "..internal.overview")
+        .and()
+        .haveNameNotMatching(".*\\.(Replicas|TransferServer(\\$Builder)?)")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..internal.catalog", "..internal.reconcile")
+        .check(CLASSES);
+  }
+
+  @Test
+  void plansComeFromValuesAlone() {
+    noClasses()
+        .that()
+        .resideInAPackage("..internal.rules")
+        .should()
+        .dependOnClassesThat(
+            resideOutsideOfPackages(
+                "java.lang..",
+                "java.util",
+                "java.util.function",
+                "java.util.stream",
+                "java.time..",
+                "org.jspecify..",
+                "..rules",
+                "..replica",
+                "..model"))
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(Instant.class, "now")
         .check(CLASSES);
   }
 

@@ -3,6 +3,7 @@ package org.enablegrid.transfer.cli;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.enablegrid.transfer.replica.SiteMode;
 import org.jspecify.annotations.Nullable;
 
 /** Every command, in the order of the help. Only the one that runs is loaded. */
@@ -13,6 +14,10 @@ enum Commands {
   SITE_ADD("site add", "Name a site and keep its token."),
   SITE_LIST("site list", "List the sites."),
   SITE_REMOVE("site remove", "Forget a site and its token."),
+  SITE_PAUSE("site pause", "Keep rules and jobs away from a site."),
+  SITE_DRAIN("site drain", "Have the rules met without a site."),
+  SITE_RESUME("site resume", "End a site's pause or drain."),
+  SITE_LIMIT("site limit", "Limit the jobs at a site or on a link."),
   CP("cp", "Copy files and trees, tuned, verified and resumable."),
   SYNC("sync", "Make a directory's contents equal another's, moving only what differs."),
   CHECK("check", "Compare files and trees by checksum, moving no data."),
@@ -21,6 +26,20 @@ enum Commands {
   RM("rm", "Remove files and trees."),
   MKDIR("mkdir", "Make directories, with their parents."),
   CHECKSUM("checksum", "Print checksums, computed where the files are."),
+  RULE_ADD("rule add", "Say how many copies a file or tree is to have, and where."),
+  RULE_LIST("rule list", "List the rules, their backlog and what is stuck."),
+  RULE_REMOVE("rule remove", "End a rule, and keep its copies."),
+  RECONCILE("reconcile", "Make and repair copies until the rules are met."),
+  AUDIT("audit", "Checksum replicas, and name what is missing, damaged or unknown."),
+  RESOLVE("resolve", "Pick the version of files in conflict."),
+  PRUNE("prune", "Delete the replicas that no rule needs."),
+  WHERE("where", "List a file's replicas, fastest first."),
+  JOBS("jobs", "List the jobs."),
+  JOBS_FOLLOW("jobs follow", "Show a job until it ends."),
+  JOBS_CANCEL("jobs cancel", "Stop a job."),
+
+  CATALOG_MOVE("catalog move", "Move the catalogue to another database."),
+  CATALOG_FORGET("catalog forget", "Drop files or replicas from the catalogue alone."),
   ADVISE("advise", "Say how to tune TCP for the path to a host."),
   WRAP("wrap", "Run another transfer tool with advised flags."),
   TRACE("trace", "Say what a trace shows: the limit, the flows, and where blocks waited."),
@@ -49,6 +68,10 @@ enum Commands {
       case SITE_ADD -> new SiteAddCommand();
       case SITE_LIST -> new SiteListCommand();
       case SITE_REMOVE -> new SiteRemoveCommand();
+      case SITE_PAUSE -> new SitePolicyCommands.SetMode(SiteMode.PAUSED);
+      case SITE_DRAIN -> new SitePolicyCommands.SetMode(SiteMode.DRAINING);
+      case SITE_RESUME -> new SitePolicyCommands.SetMode(SiteMode.ACTIVE);
+      case SITE_LIMIT -> new SitePolicyCommands.SetLimit();
       case CP -> new CopyCommand();
       case SYNC -> new SyncCommand();
       case CHECK -> new CheckCommand();
@@ -57,6 +80,19 @@ enum Commands {
       case RM -> new RemoveCommand();
       case MKDIR -> new MkdirCommand();
       case CHECKSUM -> new ChecksumCommand();
+      case RULE_ADD -> new RuleCommands.Add();
+      case RULE_LIST -> new RuleCommands.Show();
+      case RULE_REMOVE -> new RuleCommands.Remove();
+      case RECONCILE -> new ReconcileCommand();
+      case AUDIT -> new ReplicaCommands.Audit();
+      case RESOLVE -> new ReplicaCommands.Resolve();
+      case PRUNE -> new ReplicaCommands.Prune();
+      case WHERE -> new ReplicaCommands.Where();
+      case JOBS_FOLLOW -> new JobCommands.Follow();
+      case JOBS_CANCEL -> new JobCommands.Cancel();
+      case JOBS -> new JobCommands.Show();
+      case CATALOG_MOVE -> new CatalogCommands.Move();
+      case CATALOG_FORGET -> new CatalogCommands.Forget();
       case ADVISE -> new AdviseCommand();
       case WRAP -> new WrapCommand();
       case TRACE -> new TraceCommand();

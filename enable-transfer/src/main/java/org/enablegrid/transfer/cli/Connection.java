@@ -12,7 +12,11 @@ record Connection(List<Location> locations, Enable enable, TransferClient client
     implements AutoCloseable {
 
   static Connection open(List<String> operands, Context context) throws IOException {
-    Locations parser = new Locations(context);
+    return open(new Locations(context), operands, context);
+  }
+
+  static Connection open(Locations parser, List<String> operands, Context context)
+      throws IOException {
     List<Location> locations = parser.parse(operands);
     TransferClient.Builder builder = TransferClient.builder();
     for (Site site : parser.sites()) {

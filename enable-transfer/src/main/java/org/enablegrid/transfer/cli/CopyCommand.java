@@ -18,13 +18,14 @@ final class CopyCommand implements Command {
   public Syntax syntax() {
     return new Syntax(
         List.of("SRC...", "DEST"),
-        CopyOptions.after(RECURSIVE, ALSO),
+        CopyOptions.after(RECURSIVE, ALSO, CatalogOption.DETACH, CatalogOption.CATALOG),
         """
         SRC and DEST are local paths or SITE:path. One file becomes DEST, unless DEST is a \
         directory or ends in /. A directory lands inside DEST, which is created; dir/. copies \
         its contents.
         Files equal in size and time are skipped, and the same command resumes a copy that was \
         cut short, even inside a file.
+        A SRC of grid:path is read from the best of its replicas at once.
         """);
   }
 

@@ -7,7 +7,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.enablegrid.transfer.TransferClient;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Transfer;
@@ -21,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * thread prints it, so a paused terminal never stalls the data.
  */
 final class CopyMonitor implements TransferListener {
+  interface Starter {
+    Transfer start(TransferRequest request, TransferListener listener);
+  }
+
   private static final long REDRAW_MILLIS = 200;
   private static final int MAX_SPECIAL_FILES_KEPT = 1000;
 
@@ -46,10 +49,10 @@ final class CopyMonitor implements TransferListener {
     this.observer = observer;
   }
 
-  CopyReport run(TransferClient client, TransferRequest request) throws InterruptedException {
+  CopyReport run(Starter starter, TransferRequest request) throws InterruptedException {
     Transfer transfer;
     try {
-      transfer = client.start(request, this);
+      transfer = starter.start(request, this);
     } catch (IllegalArgumentException e) {
       throw UsageException.of(e);
     }

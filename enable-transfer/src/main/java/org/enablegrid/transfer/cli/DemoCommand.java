@@ -134,7 +134,7 @@ final class DemoCommand implements Command {
   private static void transfer(
       String step, TransferClient client, TransferRequest request, Context context)
       throws IOException, InterruptedException {
-    CopyReport report = new CopyMonitor(context, false).run(client, request);
+    CopyReport report = new CopyMonitor(context, false).run(client::start, request);
     if (context.console().isJson()) {
       report.writeTo(context.console().json().object(step));
       context.console().json().end();

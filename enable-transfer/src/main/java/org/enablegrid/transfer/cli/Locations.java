@@ -21,8 +21,19 @@ final class Locations {
   private final Context context;
   private final Map<String, Site> sites = new LinkedHashMap<>();
 
+  private boolean takesGrid;
+
   Locations(Context context) {
     this.context = context;
+  }
+
+  /** Also takes {@code grid:path}, which may lead to any of the user's sites. */
+  Locations withGrid() throws IOException {
+    takesGrid = true;
+    for (String name : context.sites().names()) {
+      context.sites().find(name).ifPresent(site -> sites.put(name, site));
+    }
+    return this;
   }
 
   List<Location> parse(List<String> texts) throws IOException {
@@ -35,7 +46,12 @@ final class Locations {
         throw UsageException.of(e);
       }
       Optional<String> site = location.site();
-      if (site.isPresent() && !sites.containsKey(site.get())) {
+      if (CatalogOption.isInGrid(text) && site.isPresent()) {
+        if (!takesGrid) {
+          throw new UsageException(
+              "this command needs a site in place of grid:path; 'egrid where' names those that hold it");
+        }
+      } else if (site.isPresent() && !sites.containsKey(site.get())) {
         sites.put(site.get(), find(site.get(), text));
       }
       locations.add(location);

@@ -19,7 +19,9 @@ public final class Main {
     Environment environment = ThisProcess.environment();
     // The JVM's own streams would turn every name outside the locale into question marks.
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
-    configureLogging(Commands.find(words) == Commands.SERVE, environment.debug());
+    Commands command = Commands.find(words);
+    boolean daemon = command == Commands.RECONCILE && ReconcileCommand.isDaemon(words);
+    configureLogging(command == Commands.SERVE || daemon, environment.debug());
 
     // Registering it here would slow the start of every command.
     setDefault(GridTls.MAY_ADD_PROVIDER, "true");
@@ -51,6 +53,12 @@ public final class Main {
     String simple = "org.slf4j.simpleLogger.";
     setDefault(simple + "defaultLogLevel", debug ? "info" : "warn");
     setDefault(simple + "log.org.enablegrid", debug ? "debug" : "info");
+    if (!debug) {
+      // They would log a stack trace a second while the catalogue is away, which we say once.
+      setDefault(simple + "log.com.github.kagkarlsson", "off");
+      setDefault(simple + "log.com.zaxxer", "off");
+      setDefault(simple + "log.org.flywaydb", "off");
+    }
     setDefault(simple + "showDateTime", "true");
     setDefault(simple + "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
     setDefault(simple + "showThreadName", String.valueOf(debug));

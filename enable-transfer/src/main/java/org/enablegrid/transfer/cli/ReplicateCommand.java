@@ -12,7 +12,8 @@ import org.enablegrid.transfer.model.TransferRequest;
 final class ReplicateCommand implements Command {
   @Override
   public Syntax syntax() {
-    List<Option> options = new ArrayList<>(CopyOptions.after());
+    List<Option> options =
+        new ArrayList<>(CopyOptions.after(CatalogOption.DETACH, CatalogOption.CATALOG));
     options.remove(CopyOptions.REMOVE_SOURCE);
     return new Syntax(
         List.of("SRC", "DEST..."),
@@ -27,7 +28,7 @@ final class ReplicateCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Context context) throws IOException, InterruptedException {
-    if (!arguments.has(CopyOptions.DRY_RUN)) {
+    if (!arguments.has(CopyOptions.DRY_RUN) || arguments.has(CatalogOption.DETACH)) {
       return TransferRun.run(arguments, context, ReplicateCommand::request);
     }
     if (arguments.has(SelectionOptions.RECEIPT)) {

@@ -29,11 +29,17 @@ final class ServeCommand implements Command {
   private static final Option CONFIG =
       Option.value("--config", "FILE", "Read this in place of $EGRID_HOME/config.");
 
+  private static final Option CATALOG =
+      Option.value(
+          "--catalog",
+          "JDBC-URL",
+          "Show this replica catalogue in the dashboard and metrics, in place of $EGRID_CATALOG or the one in $EGRID_HOME.");
+
   @Override
   public Syntax syntax() {
     return new Syntax(
         List.of(),
-        List.of(ROOT, PORT, BIND, CONFIG),
+        List.of(ROOT, PORT, BIND, CONFIG, CATALOG),
         """
         The first start writes the site's key, and a token that allows everything, to \
         $EGRID_HOME (by default ~/.local/state/egrid). Give the token to 'egrid site add' on \
@@ -66,6 +72,11 @@ final class ServeCommand implements Command {
     config.get(Setting.MAX_BUFFER).ifPresent(builder::maxBufferBytes);
 
     WebDavKeys.apply(config, builder.trust(GridCredentials.of(environment)));
+    try {
+      CatalogOption.named(CATALOG, arguments, context).ifPresent(builder::catalog);
+    } catch (IllegalArgumentException e) {
+      throw UsageException.of(e);
+    }
     ServerSettings settings = AdviceKeys.settings(config);
     builder.advice(
         advice ->

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.enablegrid.transfer.model.Site;
+import org.enablegrid.transfer.replica.Replica;
 
 /** {@code egrid site add}. */
 final class SiteAddCommand implements Command {
@@ -31,6 +32,9 @@ final class SiteAddCommand implements Command {
       site = Site.of(arguments.operands().get(0), hosts, () -> token);
     } catch (IllegalArgumentException e) {
       throw UsageException.of(e);
+    }
+    if (site.name().equals(Replica.GRID)) {
+      throw new UsageException("grid:path is a location in the catalogue; choose another name");
     }
     boolean replaced = context.sites().put(site);
     Console console = context.console();

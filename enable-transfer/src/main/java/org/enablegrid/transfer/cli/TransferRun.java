@@ -3,7 +3,6 @@ package org.enablegrid.transfer.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BiFunction;
-import org.enablegrid.transfer.TransferClient;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.jspecify.annotations.Nullable;
@@ -23,50 +22,69 @@ final class TransferRun {
       Context context,
       BiFunction<Arguments, List<Location>, TransferRequest> requestOf)
       throws IOException, InterruptedException {
-    Console console = context.console();
-    try (Connection connection = Connection.open(arguments.operands(), context)) {
-      TransferRequest request;
-      try {
-        request = requestOf.apply(arguments, connection.locations());
+    if (arguments.has(CatalogOption.DETACH)) {
+      return JobCommands.detach(arguments, context, requestOf);
+    }
+    if (CatalogOption.isInGrid(arguments.operands().get(0))) {
+      try (GridSession grid = GridSession.open(arguments.operands(), arguments, context)) {
+        return run(arguments, context, requestOf, grid.connection(), grid.replicas()::start);
       } catch (IllegalArgumentException e) {
         throw UsageException.of(e);
       }
-      request = SelectionOptions.apply(request, arguments, context);
-      request = CopyOptions.traced(request, arguments, context);
-      boolean quiet = arguments.has(QUIET);
-      Findings findings = new Findings(request, console);
-      Receipt receipt = SelectionOptions.receipt(request, arguments, context);
-      CopyMonitor monitor = new CopyMonitor(context, quiet);
-      if (receipt != null || request.dryRun() || request.removeSource()) {
-        monitor.tell(receipt == null ? findings : findings.andThen(receipt));
-      }
-      CopyReport report = watch(monitor, connection.client(), request, receipt);
-      if (console.isJson()) {
-        findings.writeTo(console.json(), report.result().totals());
-        report.writeTo(console.json());
-      }
-      if (receipt != null) {
-        receipt.finish(report.result().error());
-      }
-      report.throwIfStopped();
-      int exitCode = findings.exitCode(report);
-      if (!quiet
-          && (exitCode != ExitCode.FAILED || report.result().totals().filesDiffering() > 0)) {
-        console.print(findings.summary(report));
-        console.flush();
-      }
-      return exitCode;
     }
+    try (Connection connection = Connection.open(arguments.operands(), context)) {
+      return run(arguments, context, requestOf, connection, connection.client()::start);
+    }
+  }
+
+  private static int run(
+      Arguments arguments,
+      Context context,
+      BiFunction<Arguments, List<Location>, TransferRequest> requestOf,
+      Connection connection,
+      CopyMonitor.Starter starter)
+      throws IOException, InterruptedException {
+    Console console = context.console();
+    TransferRequest request;
+    try {
+      request = requestOf.apply(arguments, connection.locations());
+    } catch (IllegalArgumentException e) {
+      throw UsageException.of(e);
+    }
+    request = SelectionOptions.apply(request, arguments, context);
+    request = CopyOptions.traced(request, arguments, context);
+    boolean quiet = arguments.has(QUIET);
+    Findings findings = new Findings(request, console);
+    Receipt receipt = SelectionOptions.receipt(request, arguments, context);
+    CopyMonitor monitor = new CopyMonitor(context, quiet);
+    if (receipt != null || request.dryRun() || request.removeSource()) {
+      monitor.tell(receipt == null ? findings : findings.andThen(receipt));
+    }
+    CopyReport report = watch(monitor, starter, request, receipt);
+    if (console.isJson()) {
+      findings.writeTo(console.json(), report.result().totals());
+      report.writeTo(console.json());
+    }
+    if (receipt != null) {
+      receipt.finish(report.result().error());
+    }
+    report.throwIfStopped();
+    int exitCode = findings.exitCode(report);
+    if (!quiet && (exitCode != ExitCode.FAILED || report.result().totals().filesDiffering() > 0)) {
+      console.print(findings.summary(report));
+      console.flush();
+    }
+    return exitCode;
   }
 
   private static CopyReport watch(
       CopyMonitor monitor,
-      TransferClient client,
+      CopyMonitor.Starter starter,
       TransferRequest request,
       @Nullable Receipt receipt)
       throws IOException, InterruptedException {
     try {
-      return monitor.run(client, request);
+      return monitor.run(starter, request);
     } catch (UsageException refused) {
       if (receipt != null) {
         receipt.discard();

@@ -38,7 +38,7 @@ public final class TransferRequest {
     FORCED
   }
 
-  private final List<Location> sources;
+  private List<Location> sources;
   private Operation operation;
   private List<Location> destinations;
   private boolean viaClient;
@@ -128,6 +128,13 @@ public final class TransferRequest {
     TransferRequest copy = duplicate();
     copy.operation = operation == Operation.REPLICATE ? Operation.COPY : operation;
     copy.destinations = List.of(destination);
+    return copy;
+  }
+
+  /** The same request with this one source. */
+  public TransferRequest from(Location source) {
+    TransferRequest copy = duplicate();
+    copy.sources = List.of(source);
     return copy;
   }
 

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.enablegrid.transfer.internal.names.NativePaths;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
@@ -108,6 +109,20 @@ public sealed class LocalStorage implements Storage {
           : Optional.of(inode.describe(path, parent.entry(path)));
     } catch (IOException e) {
       return emptyIfMissing(failures.reading("examine", path, e));
+    }
+  }
+
+  @Override
+  public OptionalLong freeBytes(FilePath path) throws IOException {
+    FilePath nearest = path;
+    while (!nearest.isRoot()
+        && stat(nearest).filter(info -> info.kind() == FileInfo.Kind.DIRECTORY).isEmpty()) {
+      nearest = nearest.parent();
+    }
+    try (Directory directory = tree.open(nearest)) {
+      return OptionalLong.of(Files.getFileStore(directory.anchor()).getUsableSpace());
+    } catch (IOException e) {
+      throw failures.reading("examine", nearest, e);
     }
   }
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
@@ -80,5 +81,10 @@ public interface Storage extends Closeable {
   /** The step in which modification times are kept in this directory, such as a whole second. */
   default Duration timePrecision(FilePath directory) throws IOException {
     return Duration.ofNanos(1);
+  }
+
+  /** The room for new files under a path, which need not exist yet; empty if it is unknown. */
+  default OptionalLong freeBytes(FilePath path) throws IOException {
+    return OptionalLong.empty();
   }
 }

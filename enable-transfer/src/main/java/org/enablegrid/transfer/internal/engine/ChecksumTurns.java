@@ -9,7 +9,7 @@ import org.enablegrid.transfer.internal.endpoint.Loop;
  * Bounds the files whose checksums are being computed. Small ones go by the thousand, to cover the
  * round trip; large ones by a few, as more would only make a disk seek.
  */
-final class ChecksumTurns {
+public final class ChecksumTurns {
   private static final long MAX_BYTES = 256 << 20;
   private static final int LARGE_FILES = 8;
 
@@ -17,11 +17,11 @@ final class ChecksumTurns {
   private final Loop loop;
   private long bytes;
 
-  ChecksumTurns(Loop loop) {
+  public ChecksumTurns(Loop loop) {
     this.loop = loop;
   }
 
-  <T> CompletableFuture<T> inTurn(long sizeBytes, Supplier<CompletableFuture<T>> work) {
+  public <T> CompletableFuture<T> inTurn(long sizeBytes, Supplier<CompletableFuture<T>> work) {
     long charge = Math.min(sizeBytes, MAX_BYTES / LARGE_FILES);
     CompletableFuture<T> result = new CompletableFuture<>();
     waiting.add(
@@ -45,7 +45,7 @@ final class ChecksumTurns {
     }
   }
 
-  void close() {
+  public void close() {
     waiting.clear();
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.enablegrid.EnableServer;
@@ -32,6 +33,7 @@ public final class Monitor {
   private final Executor pool;
   private final @Nullable PrometheusExport export;
   private final Map<String, Section> sections = new ConcurrentHashMap<>();
+  private final List<Runnable> preparations = new CopyOnWriteArrayList<>();
 
   /**
    * @param export null without its optional dependency
@@ -45,6 +47,12 @@ public final class Monitor {
   /** Adds a part to the dashboard. */
   public Monitor show(String name, Section section) {
     sections.put(name, section);
+    return this;
+  }
+
+  /** For meters that may have to be added while the server runs. */
+  public Monitor beforeScrape(Runnable preparation) {
+    preparations.add(preparation);
     return this;
   }
 
@@ -107,6 +115,7 @@ public final class Monitor {
           501,
           "metrics need the optional dependency io.micrometer:micrometer-registry-prometheus; add it to the class path");
     }
+    preparations.forEach(Runnable::run);
     return ok(PrometheusExport.CONTENT_TYPE, export.scrape().getBytes(UTF_8));
   }
 

@@ -18,7 +18,12 @@ public record Viewer(Grant grant) {
 
   /** Whether it may also know to which files. */
   public boolean seesNamesOf(Grant other) {
-    return owns(other) || (isOperator() && grant.allows(Grant.Verb.READ, new byte[0]));
+    return owns(other) || seesAllNames();
+  }
+
+  /** Whether it may know the names of all files. */
+  public boolean seesAllNames() {
+    return isOperator() && grant.allows(Grant.Verb.READ, new byte[0]);
   }
 
   /** A grant lent to another site has its token's id, and must not show what the token does. */

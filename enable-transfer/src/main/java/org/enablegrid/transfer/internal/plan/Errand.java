@@ -2,19 +2,27 @@ package org.enablegrid.transfer.internal.plan;
 
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.engine.ChecksumTurns;
 import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.remote.block.Scout;
+import org.enablegrid.transfer.internal.wire.Report;
 import org.enablegrid.transfer.internal.wire.Terms;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
@@ -22,6 +30,7 @@ import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferRequest;
 
 /** One operation that moves no data, run for a caller who waits for it. */
 public final class Errand implements AutoCloseable {
@@ -79,6 +88,68 @@ public final class Errand implements AutoCloseable {
 
   public String checksum(ChecksumAlgorithm algorithm) throws TransferException {
     return call(place(LocalRoot::ofSource), (endpoint, path) -> endpoint.checksum(path, algorithm));
+  }
+
+  /**
+   * Looks at many files of this location's site, in one session.
+   *
+   * @param sizesBytes each path with the size that it is thought to have
+   * @param read whether to compute their SHA-256
+   */
+  public Map<FilePath, Inspection> inspect(Map<FilePath, Long> sizesBytes, boolean read)
+      throws TransferException {
+    Endpoint endpoint = place(LocalRoot::ofSource).endpoint;
+    ChecksumTurns turns = new ChecksumTurns(loop);
+    Map<FilePath, CompletableFuture<Inspection>> looks =
+        onLoop(
+            () -> {
+              Map<FilePath, CompletableFuture<Inspection>> started = new LinkedHashMap<>();
+              sizesBytes.forEach(
+                  (path, size) ->
+                      started.put(
+                          path,
+                          turns.inTurn(
+                              read ? size : 0, () -> Inspection.of(endpoint, path, read))));
+              return started;
+            });
+    try {
+      Map<FilePath, Inspection> found = new HashMap<>();
+      for (Map.Entry<FilePath, CompletableFuture<Inspection>> look : looks.entrySet()) {
+        Inspection inspection = waitFor(look.getValue());
+        TransferException failure = inspection.failure();
+        if (failure != null && failure.code() == TransferException.Code.UNREACHABLE) {
+          throw failure;
+        }
+        found.put(look.getKey(), inspection);
+      }
+      return found;
+    } finally {
+      loop.execute(turns::close);
+    }
+  }
+
+  /** The room at this location, which is at a site. */
+  public OptionalLong freeBytes() throws TransferException {
+    return waitFor(
+        onLoop(() -> endpoints.control(siteOf(location)).freeBytes(location.sitePath())));
+  }
+
+  /** The path from another site to this location's, which measures it unless it knows it. */
+  public Report.Reach pathFrom(Location source) throws TransferException {
+    List<Grant.Scope> scopes =
+        GrantScopes.ofSources(TransferRequest.copy(source, location), List.of(source));
+    Site granted = waitFor(onLoop(() -> endpoints.granted(siteOf(source), scopes)));
+    return waitFor(onLoop(() -> endpoints.control(siteOf(location)).measure(granted)));
+  }
+
+  /** The path from this location's site to this host. */
+  public Report.Reach pathToHere(boolean measure) throws TransferException {
+    return waitFor(
+        new Scout(workshop.dialling()).survey(siteOf(location), Direction.RECEIVE, measure));
+  }
+
+  private Site siteOf(Location at) {
+    return workshop.siteOf(at).orElseThrow();
   }
 
   /** Hands the entries to the consumer on the caller's thread, no faster than it takes them. */

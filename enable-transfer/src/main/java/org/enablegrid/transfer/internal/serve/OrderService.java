@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -24,8 +25,10 @@ import org.enablegrid.transfer.internal.wire.Replies;
 import org.enablegrid.transfer.internal.wire.Report;
 import org.enablegrid.transfer.internal.wire.Reports;
 import org.enablegrid.transfer.internal.wire.Session;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.storage.Storage;
 
 /** Carries out one session's {@link Orders}. Lives on its loop. */
 final class OrderService implements Orders {
@@ -84,6 +87,20 @@ final class OrderService implements Orders {
     } catch (TransferException refused) {
       return CompletableFuture.completedFuture(Report.Reach.none(refused.getMessage()));
     }
+  }
+
+  @Override
+  public void freeSpace(int handle, FilePath path) {
+    prepare(
+        handle,
+        () -> {
+          caller.rights().check(path, Grant.Verb.CREATE);
+          Storage storage = serving.storage();
+          return storage == null ? OptionalLong.empty() : storage.freeBytes(path);
+        },
+        free ->
+            replies(handle)
+                .answered(Optional.empty(), free.isEmpty() ? "" : Long.toString(free.getAsLong())));
   }
 
   @Override

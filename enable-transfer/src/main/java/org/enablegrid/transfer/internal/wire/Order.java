@@ -29,10 +29,14 @@ public record Order(
 
   /**
    * The same for every request that copies these sources there, so that a rerun finds its transfer.
+   * Two lists of files are two copies, which may run side by side.
    */
   public static String idOf(TransferRequest request) {
     try {
-      byte[] ends = RequestFields.writeEnds(new FrameWriter(Orders.ORDER), request).toFrame();
+      byte[] ends =
+          RequestFields.writeEnds(new FrameWriter(Orders.ORDER), request)
+              .list(request.selection().paths().orElse(List.of()), FrameWriter::path)
+              .toFrame();
       return HexFormat.of()
           .formatHex(MessageDigest.getInstance("SHA-256").digest(ends), 0, ID_BYTES);
     } catch (NoSuchAlgorithmException e) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.enablegrid.internal.net.Grant;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Site;
 
 /** Turns orders into frames. */
@@ -18,6 +19,11 @@ public record OrderWriter(Consumer<byte[]> frames) implements Orders {
   @Override
   public void survey(int handle, Site site, boolean measure) {
     send(OrderFields.site(frame(SURVEY, handle), site).flag(measure));
+  }
+
+  @Override
+  public void freeSpace(int handle, FilePath path) {
+    send(frame(FREE_SPACE, handle).path(path));
   }
 
   @Override

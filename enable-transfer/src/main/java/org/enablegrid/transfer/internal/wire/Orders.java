@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.wire;
 import java.time.Duration;
 import java.util.List;
 import org.enablegrid.internal.net.Grant;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Site;
 
 /**
@@ -12,6 +13,7 @@ import org.enablegrid.transfer.model.Site;
 public interface Orders {
   int GRANT = 50;
   int SURVEY = 51;
+  int FREE_SPACE = 52;
   int FEED = 53;
   int ORDER_PART = 54;
   int ORDER = 55;
@@ -34,6 +36,9 @@ public interface Orders {
    */
   void survey(int handle, Site site, boolean measure);
 
+  /** Asks how many bytes could be written under a path. The answer is empty if that is unknown. */
+  void freeSpace(int handle, FilePath path);
+
   /** Says where a transfer's files are to be fetched from, in place of its source. */
   void feed(int handle, Feeding feeding);
 
@@ -52,6 +57,7 @@ public interface Orders {
       switch (frame.type()) {
         case GRANT -> to.grant(frame.smallNumber(), frame.list(OrderFields::scope), frame.flag());
         case SURVEY -> to.survey(frame.smallNumber(), OrderFields.site(frame), frame.flag());
+        case FREE_SPACE -> to.freeSpace(frame.smallNumber(), frame.path());
         case FEED -> to.feed(frame.smallNumber(), Feeding.read(frame));
         case ORDER_PART -> to.orderPart(frame.smallNumber(), frame.bytes());
         case ORDER -> to.order(frame.smallNumber());

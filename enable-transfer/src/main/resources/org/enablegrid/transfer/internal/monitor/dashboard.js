@@ -4,6 +4,7 @@
 const SECTIONS = {
   traffic: { everySeconds: 1, create: trafficSection },
   transfers: { everySeconds: 1, create: transfersSection },
+  replicas: { everySeconds: 5, create: replicasSection },
   paths: { everySeconds: 10, create: pathsSection },
 };
 
@@ -186,6 +187,79 @@ function outcome({ outcome, failed }) {
     el(`span.badge.${tone}`, outcome.replaceAll("_", " ")),
     failed > 0 && small(`${plural(failed, "file")} failed`),
   ];
+}
+
+// A replica catalogue.
+
+function replicasSection(parent) {
+  const [remark, problem, figures] = [el("span.muted"), el("p.bad"), el("div.totals")];
+  const summary = el("section.card", el("div.title", el("h2", "Replicas"), remark), problem, figures);
+  summary.ariaLabel = "Replicas";
+  const details = el("div.replicas");
+  parent.append(summary, details);
+  const table = (title, headings, whenEmpty, toRow) =>
+    folding(tableCard(details, title, headings, whenEmpty), 5, toRow);
+  const draws = {
+    data_sets: table("Rules", ["Data set", "State", "#Files", "#Backlog"], "“egrid rule add” makes one.", dataSetRow),
+    failures: table("Failures", ["Where", "Kind", "Reason"], "Nothing is stuck or out of reach.", failureRow),
+    jobs: table("Jobs", ["Job", "State", "#Files", "#Size"], "None in the last week.", jobRow),
+  };
+  return (content, now) => {
+    problem.hidden = !content.problem;
+    problem.textContent = `${content.problem}${content.read ? ` (last read ${ago(content.read, now)})` : ""}`;
+    remark.textContent = content.sites?.join(", ") ?? "";
+    figures.replaceChildren(...(content.totals ? replicaFigures(content.totals) : []));
+    details.hidden = !content.data_sets;
+    for (const [name, draw] of Object.entries(draws)) draw(content[name] ?? []);
+  };
+}
+
+function replicaFigures(totals) {
+  const figure = (title, count, note, tone = "") =>
+    el("div", small(title), el(`div.figure${tone}`, format.count(count)), note && small(note));
+  return [
+    figure("Rules", totals.rules, null),
+    figure("Files", totals.files, format.bytes(totals.bytes)),
+    figure("Backlog", totals.backlog_files, format.bytes(totals.backlog_bytes)),
+    figure("Stuck", totals.stuck_files, null, totals.stuck_files > 0 ? ".bad" : ""),
+    figure("Jobs running", totals.jobs_running, `${format.count(totals.jobs_queued)} queued`),
+    figure("Jobs failed", totals.jobs_failed, "ever"),
+  ];
+}
+
+function dataSetState({ rules, scanned, stuck_files: stuck, backlog_files: backlog, unlisted }) {
+  if (rules.length === 0) return el("span.badge.muted", "no rule");
+  if (stuck > 0) return el("span.badge.bad", `${format.count(stuck)} stuck`);
+  if (unlisted.length > 0) return [el("span.badge.warn", "unknown"), small(`at ${unlisted.join(", ")}`)];
+  if (!scanned) return el("span.badge.muted", "awaiting a scan");
+  return backlog > 0 ? el("span.badge.warn", "behind") : el("span.badge.good", "met");
+}
+
+function dataSetRow(set) {
+  return el(
+    "tr",
+    el("td.name", set.path, set.rules.map((rule) => small(`rule ${rule}`))),
+    el("td", dataSetState(set)),
+    number(format.count(set.files), small(format.bytes(set.bytes))),
+    number(format.count(set.backlog_files), small(format.bytes(set.backlog_bytes))),
+  );
+}
+
+function failureRow({ path, kind, reason }) {
+  const badge = el(`span.badge.${kind === "stuck" ? "bad" : "warn"}`, kind);
+  return el("tr", el("td.name", path), el("td", badge), el("td.who", reason));
+}
+
+function jobRow({ id, description, state, files, bytes, done_bytes: done, worker, problem }) {
+  const tone = { done: "good", failed: "bad", cancelled: "warn" }[state] ?? "muted";
+  const share = state === "running" && bytes > 0 ? `, ${Math.floor((100 * done) / bytes)}%` : "";
+  return el(
+    "tr",
+    el("td.name", `${id}: ${description}`, worker !== "" && small(`on ${worker}`), problem !== "" && el("span.small.bad", problem)),
+    el("td", el(`span.badge.${tone}`, state + share)),
+    number(format.count(files)),
+    number(format.bytes(bytes)),
+  );
 }
 
 // Paths, aggregates and anomalies.

@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.remote.block;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -46,6 +47,15 @@ public final class SiteControl {
   /** Likewise, and measures the path from there unless it is known. */
   public CompletableFuture<Report.Reach> measure(Site granted) {
     return ask(Report.Reach.class, (orders, id) -> orders.survey(id, granted, true));
+  }
+
+  public CompletableFuture<OptionalLong> freeBytes(FilePath path) {
+    return ask(String.class, (orders, id) -> orders.freeSpace(id, path))
+        .thenApply(
+            text ->
+                text.matches("\\d{1,18}")
+                    ? OptionalLong.of(Long.parseLong(text))
+                    : OptionalLong.empty());
   }
 
   public CompletableFuture<?> feed(Feeding feeding) {

@@ -1,0 +1,39 @@
+package org.enablegrid.transfer.internal.reconcile;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.enablegrid.transfer.internal.catalog.DataSetRecord;
+import org.enablegrid.transfer.internal.catalog.Store;
+import org.enablegrid.transfer.internal.rules.FileRecord;
+import org.enablegrid.transfer.internal.rules.RetryDelay;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.replica.Finding;
+import org.enablegrid.transfer.replica.Replica;
+
+/** Says why files are not as their rules ask. */
+public final class Troubles {
+  private Troubles() {}
+
+  /** The first files of each data set that are stuck, or wait after a failure. */
+  public static List<Finding> in(Store store, int perDataSet) throws TransferException {
+    List<Finding> troubles = new ArrayList<>();
+    for (DataSetRecord set : store.read(tables -> tables.dataSets().overlapping(FilePath.ROOT))) {
+      store
+          .read(tables -> tables.files().troubled(set.id(), perDataSet))
+          .forEach(file -> troubles.add(of(file)));
+    }
+    return troubles;
+  }
+
+  private static Finding of(FileRecord file) {
+    FileRecord.Standing standing = file.standing();
+    boolean stuck =
+        standing.state() == FileRecord.State.STUCK
+            || standing.failures() >= RetryDelay.STUCK_FAILURES;
+    return new Found(
+        stuck ? Finding.Kind.STUCK : Finding.Kind.FAILED,
+        file.at(Replica.GRID),
+        String.valueOf(standing.reason()));
+  }
+}

@@ -1,0 +1,71 @@
+package org.enablegrid.transfer.internal.rules;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.replica.Replica;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the catalogue knows of a file.
+ *
+ * @param revision a change is accepted only if the catalogue's is still this
+ * @param sha256 null until a replica has been read
+ * @param replicas by site
+ */
+public record FileRecord(
+    long id,
+    long dataSetId,
+    long revision,
+    FilePath path,
+    Stamp stamp,
+    @Nullable String sha256,
+    SortedMap<String, ReplicaRecord> replicas,
+    Standing standing) {
+
+  /** Where a file is in the work. */
+  public enum State {
+    MET,
+    WAITING,
+    /** A job has it. */
+    HELD,
+    STUCK
+  }
+
+  /**
+   * How the work on a file is going.
+   *
+   * @param failures the jobs in a row that have failed it
+   * @param reason why it is stuck, or last failed
+   */
+  public record Standing(State state, int failures, @Nullable String reason) {}
+
+  /** Its replica's state; {@code MISSING} too where it never had one. */
+  public Replica.State stateAt(String site) {
+    ReplicaRecord replica = replicas.get(site);
+    return replica == null ? Replica.State.MISSING : replica.state();
+  }
+
+  /** The sites whose replicas are in one of these states, sorted. */
+  public List<String> sites(Replica.State... states) {
+    List<Replica.State> wanted = List.of(states);
+    return replicas.keySet().stream().filter(site -> wanted.contains(stateAt(site))).toList();
+  }
+
+  /** Null forgets the site's replica. */
+  public FileRecord with(String site, @Nullable ReplicaRecord replica) {
+    SortedMap<String, ReplicaRecord> changed = new TreeMap<>(replicas);
+    changed.compute(site, (same, old) -> replica);
+    return new FileRecord(id, dataSetId, revision, path, stamp, sha256, changed, standing);
+  }
+
+  FileRecord withVersion(Stamp stamp, @Nullable String sha256) {
+    return new FileRecord(id, dataSetId, revision, path, stamp, sha256, replicas, standing);
+  }
+
+  public Location at(String site) {
+    return Location.of(site, path);
+  }
+}

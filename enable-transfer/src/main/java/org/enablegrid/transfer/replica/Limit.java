@@ -1,0 +1,72 @@
+package org.enablegrid.transfer.replica;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** How much work may run at once at a site, or from one site to another. Immutable. */
+public final class Limit {
+  /** The most jobs that a limit can allow. */
+  public static final int MAX_JOBS = 64;
+
+  private static final int SITE_JOBS = 4;
+  private static final int LINK_JOBS = 2;
+
+  private final String site;
+  private final Optional<String> to;
+  private final int jobs;
+  private final OptionalLong bytesPerSecond;
+
+  private Limit(String site, Optional<String> to, int jobs, OptionalLong bytesPerSecond) {
+    this.site = site;
+    this.to = to;
+    this.jobs = jobs;
+    this.bytesPerSecond = bytesPerSecond;
+  }
+
+  /** The default for a site: four jobs, at any rate. */
+  public static Limit ofSite(String site) {
+    return new Limit(SiteNames.checked(site), Optional.empty(), SITE_JOBS, OptionalLong.empty());
+  }
+
+  /** The default for one direction between two sites: two jobs, at any rate. */
+  public static Limit ofLink(String from, String to) {
+    return new Limit(
+        SiteNames.checked(from),
+        Optional.of(SiteNames.checked(to)),
+        LINK_JOBS,
+        OptionalLong.empty());
+  }
+
+  public Limit withJobs(int jobs) {
+    if (jobs < 1 || jobs > MAX_JOBS) {
+      throw new IllegalArgumentException("jobs must be from 1 to " + MAX_JOBS + ", not " + jobs);
+    }
+    return new Limit(site, to, jobs, bytesPerSecond);
+  }
+
+  /** Gives each of the {@link #jobs} an equal part of this rate. */
+  public Limit withBytesPerSecond(long rate) {
+    if (rate <= 0) {
+      throw new IllegalArgumentException("a rate limit must be above 0, not " + rate);
+    }
+    return new Limit(site, to, jobs, OptionalLong.of(rate));
+  }
+
+  /** Of a link, the site that sends. */
+  public String site() {
+    return site;
+  }
+
+  /** Empty for a whole site. */
+  public Optional<String> to() {
+    return to;
+  }
+
+  public int jobs() {
+    return jobs;
+  }
+
+  public OptionalLong bytesPerSecond() {
+    return bytesPerSecond;
+  }
+}
