@@ -11,6 +11,9 @@ package org.enablegrid.transfer.internal.tuning;
  * delivered at that moment is the link's rate. From there it raises the cap in doubling steps, and
  * returns to the delivered rate at each push. Loss that goes on under the cap is not ours, and is
  * learnt as the path's own.
+ *
+ * <p>Transfers that share a link each take their own share for its rate. Cuts are in proportion and
+ * each rise adds a segment, so those shares converge, as TCP's windows do.
  */
 final class Pacer {
   private static final double RAMP_LOSS = 0.05;
@@ -37,6 +40,13 @@ final class Pacer {
 
   /** Every loss costs a loss-based stream seconds, so the cap stays close above them. */
   private static final double LOSS_BASED_HEADROOM = 0.05;
+
+  private static final int SEGMENT_BYTES = 1448;
+
+  /**
+   * Loss behind a long queue is most likely overflow, and is taken for the path's this much slower.
+   */
+  private static final double OVERFLOW_DOUBT = 8;
 
   private static final double NEAR_LINK = 0.85;
   private static final double FASTER_LINK = 1.15;
@@ -144,9 +154,7 @@ final class Pacer {
   void epoch(Interval epoch, double bestRate) {
     epochsSincePush++;
     sinceFreshNanos += epoch.nanos();
-    if (!ramping
-        && sinceFreshNanos > BEFORE_RTT_PROBE_NANOS
-        && epoch.queueMicros() <= LONG_QUEUE_MICROS) {
+    if (!ramping && sinceFreshNanos > BEFORE_RTT_PROBE_NANOS && !hasLongQueue(epoch)) {
       restart(); // There is no queue to drain, and a fresh start puts that pause off.
     }
     if (ramping) {
@@ -160,19 +168,25 @@ final class Pacer {
       // A link that was really full leaves a queue or losses behind.
       doubted &= epoch.loss() == 0 && (settling > 0 || epoch.queueMicros() < RAMP_QUEUE_MICROS);
       step = doubted ? DOUBTING_STEP : Math.min(step, FIRST_STEP);
-    } else if (epoch.lostMoreThan(PUSH_LOSS + 1.5 * pathLoss)) {
+    } else if (isOverflowing(epoch)) {
       lost(epoch, bestRate);
     } else if (isQueueing(epoch)) {
       // A busy receiver delays acknowledgements too, so delay alone never lowers the estimate.
       pushBack(epoch, Math.max(linkRate, bestRate));
     } else {
-      pathLoss += (epoch.loss() - pathLoss) / 8;
+      learnLoss(epoch, 1.0 / 8);
       probe(epoch, bestRate);
     }
   }
 
   private boolean isLossTelling(Interval interval) {
     return interval.to().retransmittedBytes() > firstFlightsBytes;
+  }
+
+  /** Behind a long queue one packet is evidence enough, and a thin flow sends too few for more. */
+  private boolean isOverflowing(Interval epoch) {
+    double bearable = PUSH_LOSS + 1.5 * pathLoss;
+    return hasLongQueue(epoch) ? epoch.loss() > bearable : epoch.lostMoreThan(bearable);
   }
 
   private static boolean isQueueing(Interval epoch) {
@@ -193,21 +207,39 @@ final class Pacer {
 
   private void lost(Interval epoch, double bestRate) {
     if (epochsSincePush <= SETTLING_EPOCHS + 1) {
-      pathLoss += (Math.min(epoch.loss(), HEAVY_LOSS) - pathLoss) / 3;
+      learnLoss(epoch, 1.0 / 3);
     }
-    // Light loss also comes from bursts, at any rate, and must not talk the estimate down for ever.
-    pushBack(
-        epoch, epoch.loss() > HEAVY_LOSS ? bestRate : Math.max(bestRate, linkRate * LIGHT_RETREAT));
+    if (hasLongQueue(epoch)) {
+      pushBack(epoch, Math.min(cap, bestRate));
+    } else if (epoch.loss() > HEAVY_LOSS) {
+      pushBack(epoch, bestRate);
+    } else {
+      // Light loss also comes from bursts, at any rate, and must not talk the estimate down for
+      // ever.
+      pushBack(epoch, Math.max(bestRate, linkRate * LIGHT_RETREAT));
+    }
+  }
+
+  private void learnLoss(Interval epoch, double weight) {
+    double excess = Math.min(epoch.loss(), HEAVY_LOSS) - pathLoss;
+    pathLoss += excess * (excess > 0 && hasLongQueue(epoch) ? weight / OVERFLOW_DOUBT : weight);
+  }
+
+  private static boolean hasLongQueue(Interval epoch) {
+    return epoch.queueMicros() > LONG_QUEUE_MICROS;
+  }
+
+  private static double oneMoreSegment(Interval epoch) {
+    return SEGMENT_BYTES * 1e9 / epoch.nanos();
   }
 
   private void pushBack(Interval epoch, double rate) {
     epochsSincePush = 0;
     proven = true;
     linkRate = rate;
-    cap =
-        rate
-            * (epoch.queueMicros() > LONG_QUEUE_MICROS ? DRAINING : UNDER_LINK)
-            * (1 + pathLoss / 2);
+    double under =
+        hasLongQueue(epoch) ? rate * DRAINING + oneMoreSegment(epoch) : rate * UNDER_LINK;
+    cap = under * (1 + pathLoss / 2);
     step = SMALLEST_STEP;
     doubted = false;
     settling = SETTLING_EPOCHS - 1;
@@ -222,9 +254,9 @@ final class Pacer {
         Math.max(
             cap,
             Math.min(
-                cap * (1 + step),
+                cap * (1 + step) + oneMoreSegment(epoch),
                 bestRate * (bbr ? BBR_HEADROOM : 1 + Math.min(step, LOSS_BASED_HEADROOM))));
-    if (epoch.queueMicros() <= LONG_QUEUE_MICROS) {
+    if (!hasLongQueue(epoch)) {
       step = Math.min(1, 2 * step);
     }
   }
