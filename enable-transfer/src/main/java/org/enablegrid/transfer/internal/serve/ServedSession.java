@@ -125,7 +125,13 @@ final class ServedSession implements Session.Events, Tuner.Events {
     if (!ended) {
       tuner =
           new Tuner(
-              session, terms, serving.kernel(), terms.kernel(), serving.network().isNative(), this);
+              session,
+              terms,
+              serving.kernel(),
+              terms.kernel(),
+              serving.network().isNative(),
+              table.shares().crowd(),
+              this);
       tuner.start();
     }
   }

@@ -47,12 +47,15 @@ public final class Controller {
   private Limit limit = Limit.UNKNOWN;
   private double bottleneck;
 
-  public Controller(Conditions conditions) {
+  public Controller(Conditions conditions, Crowd crowd) {
     this.conditions = conditions;
     this.pacer =
         conditions.hasTcpInfo() && !conditions.isLocal()
             ? new Pacer(
-                conditions.knownBytesPerSecond(), conditions.firstStreams(), conditions.usesBbr())
+                conditions.knownBytesPerSecond(),
+                conditions.firstStreams(),
+                conditions.usesBbr(),
+                crowd)
             : null;
     this.diagnosis = new Diagnosis(conditions, history, pacer);
     this.count = new StreamCount(conditions.firstStreams(), !conditions.hasTcpInfo());

@@ -48,6 +48,9 @@ final class Pacer {
    */
   private static final double OVERFLOW_DOUBT = 8;
 
+  private static final double OVER_FAIR_SHARE = 1.25;
+  private static final double YIELDING = 0.9;
+
   private static final double NEAR_LINK = 0.85;
   private static final double FASTER_LINK = 1.15;
 
@@ -58,6 +61,7 @@ final class Pacer {
   private static final long BEFORE_RTT_PROBE_NANOS = 8_000_000_000L;
 
   private final boolean bbr;
+  private final Crowd crowd;
 
   /**
    * The kernel does not pace a stream's first flight, so its loss says nothing of the link's rate.
@@ -88,8 +92,9 @@ final class Pacer {
   /**
    * @param bbr whether the streams probe for more by themselves, in brief bursts
    */
-  Pacer(long knownBytesPerSecond, int firstStreams, boolean bbr) {
+  Pacer(long knownBytesPerSecond, int firstStreams, boolean bbr, Crowd crowd) {
     this.bbr = bbr;
+    this.crowd = crowd;
     this.firstFlightsBytes = (long) firstStreams * FirstStreams.FIRST_FLIGHT_BYTES;
     this.cap = knownBytesPerSecond * KNOWN_HEADROOM;
   }
@@ -157,7 +162,11 @@ final class Pacer {
     if (!ramping && sinceFreshNanos > BEFORE_RTT_PROBE_NANOS && !hasLongQueue(epoch)) {
       restart(); // There is no queue to drain, and a fresh start puts that pause off.
     }
-    if (ramping) {
+    if (crowdsOthersOut(epoch)) {
+      ramping = false;
+      pathLoss /= 2;
+      pushBack(epoch, YIELDING * (cap > 0 ? Math.min(cap, bestRate) : bestRate));
+    } else if (ramping) {
       flatEpochs = epoch.rate() > rampBest * RAMP_GROWTH ? 0 : flatEpochs + 1;
       rampBest = Math.max(rampBest, epoch.rate());
       if (flatEpochs >= RAMP_FLAT_EPOCHS && bestRate > 0) {
@@ -177,6 +186,14 @@ final class Pacer {
       learnLoss(epoch, 1.0 / 8);
       probe(epoch, bestRate);
     }
+  }
+
+  private boolean crowdsOthersOut(Interval epoch) {
+    if (epoch.loss() <= PUSH_LOSS || !isLossTelling(epoch)) {
+      return false;
+    }
+    double fairRate = crowd.lost(this, epoch.to().nowNanos(), epoch.rate());
+    return fairRate > 0 && epoch.rate() > OVER_FAIR_SHARE * fairRate;
   }
 
   private boolean isLossTelling(Interval interval) {

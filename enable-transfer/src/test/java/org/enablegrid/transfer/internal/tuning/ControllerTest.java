@@ -185,7 +185,7 @@ class ControllerTest {
 
   @Test
   void lostFirstFlightsDoNotEndTheRamp() {
-    Pacer pacer = new Pacer(0, 24, true);
+    Pacer pacer = new Pacer(0, 24, true, new Crowd());
     PathSample early = sample(100, 200_000, 500_000, 150_000);
     pacer.glance(new Interval(sample(0, 0, 0, 0), early));
     assertThat(pacer.isRamping()).isTrue();

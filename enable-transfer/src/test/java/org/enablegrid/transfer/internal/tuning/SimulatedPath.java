@@ -87,7 +87,8 @@ final class SimulatedPath {
                   congestionControls,
                   knownBytesPerSecond,
                   0,
-                  4));
+                  4),
+              new Crowd());
       apply(controller.decision());
     }
     double deliveredBefore = delivered;

@@ -139,7 +139,15 @@ final class ClientSession implements Session.Events, Tuner.Events {
     dialler.welcomed();
     Terms terms = dialler.route().join().terms();
     if (terms.flow() == Terms.Flow.FROM_DIALLER && tuner == null) {
-      tuner = new Tuner(session, terms, terms.kernel(), peer, dialling.network.isNative(), this);
+      tuner =
+          new Tuner(
+              session,
+              terms,
+              terms.kernel(),
+              peer,
+              dialling.network.isNative(),
+              dialling.shares.crowd(),
+              this);
       tuner.start();
     }
   }

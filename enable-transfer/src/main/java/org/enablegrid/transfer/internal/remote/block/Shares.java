@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.remote.block;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.enablegrid.internal.net.WindowPlan;
+import org.enablegrid.transfer.internal.tuning.Crowd;
 
 /** Divides streams and memory evenly among the sessions that compete for them. Thread-safe. */
 public final class Shares {
@@ -11,6 +12,7 @@ public final class Shares {
 
   private final Map<Object, Integer> sessionsByGroup = new ConcurrentHashMap<>();
 
+  private final Crowd crowd = new Crowd();
   private final int totalStreams;
   private final long totalMemoryBytes = Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 4);
   private final boolean groupsCompete;
@@ -38,6 +40,10 @@ public final class Shares {
   public void leave(Object group) {
 
     sessionsByGroup.computeIfPresent(group, (key, count) -> count == 1 ? null : count - 1);
+  }
+
+  public Crowd crowd() {
+    return crowd;
   }
 
   public int streams(Object group) {

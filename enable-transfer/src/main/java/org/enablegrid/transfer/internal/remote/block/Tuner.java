@@ -7,6 +7,7 @@ import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.tuning.Conditions;
 import org.enablegrid.transfer.internal.tuning.Controller;
+import org.enablegrid.transfer.internal.tuning.Crowd;
 import org.enablegrid.transfer.internal.tuning.Decision;
 import org.enablegrid.transfer.internal.tuning.FairShare;
 import org.enablegrid.transfer.internal.tuning.FirstStreams;
@@ -63,6 +64,7 @@ public final class Tuner {
       KernelLimits sender,
       KernelLimits receiver,
       boolean isNative,
+      Crowd crowd,
       Events events) {
     this.session = session;
     this.events = events;
@@ -91,7 +93,8 @@ public final class Tuner {
                 congestionControls,
                 terms.knownBytesPerSecond(),
                 terms.limitBytesPerSecond(),
-                Math.min(sender.cores(), receiver.cores())));
+                Math.min(sender.cores(), receiver.cores())),
+            crowd);
     this.applied = controller.decision();
     this.pacingShare = applied.pacingBytesPerSecond();
   }
