@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import shutil
 import statistics
 import time
@@ -149,6 +150,8 @@ def crowd(options: Namespace) -> None:
         for host in hosts:
             grid.client_site, grid.client_home = host, grid.work / host
             downloads.append(Download(grid, "file"))
+            # Real clients start on their own processors, and take none of the server's.
+            os.setpriority(os.PRIO_PROCESS, downloads[-1].run.process.pid, 15)
         for download in downloads:
             download.await_data()
         print(f"all {options.clients} were receiving after {time.monotonic() - start:.1f} s")
