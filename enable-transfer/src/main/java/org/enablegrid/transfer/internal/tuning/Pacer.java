@@ -12,8 +12,9 @@ package org.enablegrid.transfer.internal.tuning;
  * returns to the delivered rate at each push. Loss that goes on under the cap is not ours, and is
  * learnt as the path's own.
  *
- * <p>Transfers that share a link each take their own share for its rate. Cuts are in proportion and
- * each rise adds a segment, so those shares converge, as TCP's windows do.
+ * <p>Transfers that share a link each take their own share for its rate. So that those shares
+ * converge, each rise adds a segment, and one that holds more than others in its {@link Crowd}
+ * yields.
  */
 final class Pacer {
   private static final double RAMP_LOSS = 0.05;
@@ -42,11 +43,6 @@ final class Pacer {
   private static final double LOSS_BASED_HEADROOM = 0.05;
 
   private static final int SEGMENT_BYTES = 1448;
-
-  /**
-   * Loss behind a long queue is most likely overflow, and is taken for the path's this much slower.
-   */
-  private static final double OVERFLOW_DOUBT = 8;
 
   private static final double OVER_FAIR_SHARE = 1.25;
   private static final double YIELDING = 0.9;
@@ -177,13 +173,13 @@ final class Pacer {
       // A link that was really full leaves a queue or losses behind.
       doubted &= epoch.loss() == 0 && (settling > 0 || epoch.queueMicros() < RAMP_QUEUE_MICROS);
       step = doubted ? DOUBTING_STEP : Math.min(step, FIRST_STEP);
-    } else if (isOverflowing(epoch)) {
+    } else if (epoch.lostMoreThan(PUSH_LOSS + 1.5 * pathLoss)) {
       lost(epoch, bestRate);
     } else if (isQueueing(epoch)) {
       // A busy receiver delays acknowledgements too, so delay alone never lowers the estimate.
       pushBack(epoch, Math.max(linkRate, bestRate));
     } else {
-      learnLoss(epoch, 1.0 / 8);
+      pathLoss += (epoch.loss() - pathLoss) / 8;
       probe(epoch, bestRate);
     }
   }
@@ -198,12 +194,6 @@ final class Pacer {
 
   private boolean isLossTelling(Interval interval) {
     return interval.to().retransmittedBytes() > firstFlightsBytes;
-  }
-
-  /** Behind a long queue one packet is evidence enough, and a thin flow sends too few for more. */
-  private boolean isOverflowing(Interval epoch) {
-    double bearable = PUSH_LOSS + 1.5 * pathLoss;
-    return hasLongQueue(epoch) ? epoch.loss() > bearable : epoch.lostMoreThan(bearable);
   }
 
   private static boolean isQueueing(Interval epoch) {
@@ -224,22 +214,11 @@ final class Pacer {
 
   private void lost(Interval epoch, double bestRate) {
     if (epochsSincePush <= SETTLING_EPOCHS + 1) {
-      learnLoss(epoch, 1.0 / 3);
+      pathLoss += (Math.min(epoch.loss(), HEAVY_LOSS) - pathLoss) / 3;
     }
-    if (hasLongQueue(epoch)) {
-      pushBack(epoch, Math.min(cap, bestRate));
-    } else if (epoch.loss() > HEAVY_LOSS) {
-      pushBack(epoch, bestRate);
-    } else {
-      // Light loss also comes from bursts, at any rate, and must not talk the estimate down for
-      // ever.
-      pushBack(epoch, Math.max(bestRate, linkRate * LIGHT_RETREAT));
-    }
-  }
-
-  private void learnLoss(Interval epoch, double weight) {
-    double excess = Math.min(epoch.loss(), HEAVY_LOSS) - pathLoss;
-    pathLoss += excess * (excess > 0 && hasLongQueue(epoch) ? weight / OVERFLOW_DOUBT : weight);
+    // Light loss also comes from bursts, at any rate, and must not talk the estimate down for ever.
+    pushBack(
+        epoch, epoch.loss() > HEAVY_LOSS ? bestRate : Math.max(bestRate, linkRate * LIGHT_RETREAT));
   }
 
   private static boolean hasLongQueue(Interval epoch) {
