@@ -83,11 +83,19 @@ public record KernelLimits(
     if (!allowed.contains(congestion)) {
       allowed.add(congestion);
     }
+    // Without scaling, a larger buffer widens no window, and only more streams cover a path.
+    long windowBytes =
+        lastNumber(directory + "ipv4/tcp_window_scaling", 1) == 0 ? 65_535 : Integer.MAX_VALUE;
     return new KernelLimits(
-        lastNumber(directory + "ipv4/tcp_rmem", LINUX_AUTO_RECEIVE_BYTES),
-        lastNumber(directory + "ipv4/tcp_wmem", LINUX_AUTO_SEND_BYTES),
-        maxRequestBytes(directory + "core/rmem_max", StandardSocketOptions.SO_RCVBUF),
-        maxRequestBytes(directory + "core/wmem_max", StandardSocketOptions.SO_SNDBUF),
+        Math.min(
+            2 * windowBytes, lastNumber(directory + "ipv4/tcp_rmem", LINUX_AUTO_RECEIVE_BYTES)),
+        Math.min(2 * windowBytes, lastNumber(directory + "ipv4/tcp_wmem", LINUX_AUTO_SEND_BYTES)),
+        Math.min(
+            windowBytes,
+            maxRequestBytes(directory + "core/rmem_max", StandardSocketOptions.SO_RCVBUF)),
+        Math.min(
+            windowBytes,
+            maxRequestBytes(directory + "core/wmem_max", StandardSocketOptions.SO_SNDBUF)),
         congestion,
         allowed,
         Runtime.getRuntime().availableProcessors());

@@ -30,13 +30,22 @@ public final class SocketTuner {
       new RawUnixChannelOption("SO_MAX_PACING_RATE", SOL_SOCKET, 47, Long.BYTES);
   private static final IntegerUnixChannelOption SO_RCVLOWAT =
       new IntegerUnixChannelOption("SO_RCVLOWAT", SOL_SOCKET, 18);
+  private static final RawUnixChannelOption TCP_WINDOW_CLAMP =
+      new RawUnixChannelOption("TCP_WINDOW_CLAMP", SOL_TCP, 10, Integer.BYTES);
   private static final long UNLIMITED_RATE = ~0L;
 
   private SocketTuner() {}
 
   /** Ends receive autotuning. The kernel caps the request silently, then doubles it. */
   public static boolean setReceiveBuffer(Channel channel, int requestBytes) {
-    return requestBytes > 0 && set(channel, ChannelOption.SO_RCVBUF, requestBytes);
+    if (requestBytes <= 0 || !set(channel, ChannelOption.SO_RCVBUF, requestBytes)) {
+      return false;
+    }
+    // On an open connection, the window may otherwise stay at the 64 KiB of its handshake.
+    int clampBytes = (int) Math.min(Integer.MAX_VALUE, 2L * requestBytes);
+    ByteBuffer clamp = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder());
+    set(channel, TCP_WINDOW_CLAMP, clamp.putInt(0, clampBytes));
+    return true;
   }
 
   /** Ends send autotuning. The kernel caps the request silently, then doubles it. */

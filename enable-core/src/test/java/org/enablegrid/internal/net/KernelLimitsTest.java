@@ -32,4 +32,15 @@ class KernelLimitsTest {
         .isEqualTo(new KernelLimits(1, 2, 300, 350, "cubic", List.of("cubic"), 2));
     assertThat(BBR.restrictedTo(0, List.of("htcp")).allowedCongestion()).containsExactly("bbr");
   }
+
+  @Test
+  void withoutScalingNoBufferWidensAWindow(@TempDir Path sysctl) throws Exception {
+    Files.createDirectory(sysctl.resolve("ipv4"));
+    Files.writeString(sysctl.resolve("ipv4/tcp_window_scaling"), "0\n");
+
+    WindowPlan plan =
+        WindowPlan.cover(625_000, KernelLimits.read(sysctl + "/"), KernelLimits.ofThisHost());
+
+    assertThat(plan.streams()).isEqualTo(12);
+  }
 }
