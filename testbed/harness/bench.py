@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.bench_catalogue import catalogue
 from harness.bench_costs import memory, start
+from harness.bench_doctor import doctor
 from harness.bench_pools import replicas, stripes
 from harness.bench_ranges import ranges
 from harness.bench_replication import replicate, third_party
@@ -44,6 +45,7 @@ def cases(text: str) -> list[str]:
 
 
 OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
+    "ailments": (str, "which faults to cause, separated by commas"),
     "cases": (cases, "the paths, separated by commas"),
     "clients": (positive, "how many copy at once"),
     "copies": (positive, "how many sites hold the files, up to 3"),
@@ -81,6 +83,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     catalogue: {"files": 1_000_000, "copies": 3, "database": "sqlite"},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},
     trace: {"megabytes": 2000, "runs": 3},
+    doctor: {"ailments": "all", "rate": 100, "rtt": 50, "seconds": 5},
     replicate: {"megabytes": 250, "rate": 100},
     third_party: {"megabytes": 2000, "rate": 1000, "rtt": 100},
     stripes: {"hosts": 3, "megabytes": 250, "rate": 100, "rtt": 50, "host": "stock"},

@@ -14,6 +14,7 @@ from harness.data import write_noise
 from harness.grid import Grid
 from harness.meters import BenchFailed, grid_on
 from harness.network import LAUNCHER
+from harness.runtime import libraries, natives, tool
 
 RANGE_BYTES = 64 << 10
 CLIENT = LAUNCHER.parent / "enable-examples/src/main/java/org/enablegrid/examples"
@@ -25,12 +26,10 @@ class Reader:
     def __init__(self, grid: Grid, file: Path, classes: Path) -> None:
         self.file = file
         self.random = random.Random(0)
-        main = ("-cp", f"{classes}:{_libraries()}", "org.enablegrid.examples.ScatteredReads")
-        # The launcher has taken epoll and BoringSSL out of the jars in which Maven gives them.
-        natives = f"-Djava.library.path={_runtime()}/native"
+        main = ("-cp", f"{classes}:{libraries()}", "org.enablegrid.examples.ScatteredReads")
         where = ("server", grid.server_home / "token", file.name)
         self.process = subprocess.Popen(
-            grid.network.command(grid.client_site, _tool("java"), natives, *main, *where),
+            grid.network.command(grid.client_site, tool("java"), natives(), *main, *where),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -66,7 +65,7 @@ def ranges(options: Namespace) -> None:
     with grid_on(link, options.host, options.dir) as grid:
         file = write_noise(grid.root / "file", options.megabytes * MB)
         source = CLIENT / "ScatteredReads.java"
-        subprocess.run([_tool("javac"), "-cp", _libraries(), "-d", grid.local, source], check=True)
+        subprocess.run([tool("javac"), "-cp", libraries(), "-d", grid.local, source], check=True)
 
         def show(state: str) -> None:
             print(f"{state:28} {reader.seconds_for(options.ranges):.2f} s", flush=True)
@@ -96,17 +95,3 @@ def _remembered(grid: Grid) -> str:
     run.succeed()
     advice = json.loads(run.output)
     return f"advice afterwards: {advice.get('bottleneck_mbps')} Mbit/s ({advice['source']})"
-
-
-def _tool(name: str) -> str:
-    return f"{os.environ['JAVA_HOME']}/bin/{name}" if os.environ.get("JAVA_HOME") else name
-
-
-def _libraries() -> str:
-    return f"{_runtime()}/lib/*"
-
-
-def _runtime() -> str:
-    """The launcher's latest build."""
-    pointer = max((LAUNCHER.parent / ".runtime").glob("for-*"), key=lambda p: p.stat().st_mtime)
-    return pointer.read_text().strip()

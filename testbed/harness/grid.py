@@ -82,6 +82,12 @@ class Grid:
         """Starts a command at the client."""
         return self._start(self.client_site, self.client_home, *arguments)
 
+    def run(self, site: str, *arguments: str | Path) -> Run:
+        """Starts another program at a site."""
+        log = self.work / f"{len(self.runs)}-{Path(arguments[0]).name}.log"
+        self.runs.append(Run(self.network.command(site, *arguments), self.env, log))
+        return self.runs[-1]
+
     def await_sent(self, site: str, total_bytes: int, run: Run) -> None:
         """Returns when a site has sent so much since the network came up, with `run` unfinished."""
         wait_until(

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,13 @@ import javax.net.ssl.SSLContext;
 import org.enablegrid.Enable;
 import org.enablegrid.internal.net.KernelLimits;
 import org.enablegrid.internal.net.Network;
+import org.enablegrid.transfer.internal.diagnosis.HostCheck;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.meter.MeteredListener;
 import org.enablegrid.transfer.internal.meter.MicrometerTransferMeters;
 import org.enablegrid.transfer.internal.meter.TransferMeters;
 import org.enablegrid.transfer.internal.plan.Errand;
+import org.enablegrid.transfer.internal.plan.Examination;
 import org.enablegrid.transfer.internal.plan.FileOpening;
 import org.enablegrid.transfer.internal.plan.Replay;
 import org.enablegrid.transfer.internal.plan.RunningTransfer;
@@ -40,6 +43,8 @@ import org.enablegrid.transfer.internal.trace.RecordedRequests;
 import org.enablegrid.transfer.internal.trace.TraceWriter;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.Credentials;
+import org.enablegrid.transfer.model.Diagnosis;
+import org.enablegrid.transfer.model.DiagnosisRequest;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.RemoteFile;
@@ -280,6 +285,32 @@ public final class TransferClient implements AutoCloseable {
       track(replay.released(), replay::cancel);
     }
     return replay.await();
+  }
+
+  /**
+   * Finds what limits the path to a site, in both directions. It fills the path with noise for up
+   * to half a minute a run, and leaves no file, setting or remembered measurement behind.
+   */
+  public Diagnosis diagnose(DiagnosisRequest request) throws TransferException {
+    Examination examination;
+    synchronized (this) {
+      checkOpen();
+      examination = new Examination(workshop, request);
+      track(examination.released(), examination::cancel);
+    }
+    try (examination) {
+      return examination.run();
+    }
+  }
+
+  /**
+   * Checks this host's TCP settings against a path with this round trip and rate. It sends nothing,
+   * so the untuned rates are computed, and the others are empty.
+   *
+   * @throws IllegalArgumentException if either is not above 0, or is beyond any real path
+   */
+  public static Diagnosis diagnoseHost(Duration rtt, long bytesPerSecond) throws TransferException {
+    return Examination.ofThisHost(new HostCheck(rtt, bytesPerSecond));
   }
 
   /** Describes a file, directory or link. */

@@ -41,11 +41,12 @@ class ArchitectureTest {
           List.of(".internal.activity", ".internal.meter"),
           List.of(".internal.stream", ".internal.relay", ".internal.watch", ".internal.analysis"),
           List.of(".internal.composite"),
-          List.of(".internal.remote", ".internal.local"),
+          List.of(".internal.remote", ".internal.local", ".internal.trial"),
           List.of(
               ".internal.engine",
               ".internal.wire",
               ".internal.tuning",
+              ".internal.diagnosis",
               ".internal.journal",
               ".internal.stripe"),
           List.of(".internal.endpoint"),
@@ -112,7 +113,7 @@ class ArchitectureTest {
   void theEngineAndTheControllerDoNoIo() {
     noClasses()
         .that()
-        .resideInAnyPackage("..internal.engine..", "..internal.tuning..")
+        .resideInAnyPackage("..internal.engine..", "..internal.tuning..", "..internal.diagnosis..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

@@ -41,6 +41,7 @@ enum Commands {
   CATALOG_MOVE("catalog move", "Move the catalogue to another database."),
   CATALOG_FORGET("catalog forget", "Drop files or replicas from the catalogue alone."),
   ADVISE("advise", "Say how to tune TCP for the path to a host."),
+  DOCTOR("doctor", "Say what limits the path to a site, and how to fix it."),
   WRAP("wrap", "Run another transfer tool with advised flags."),
   TRACE("trace", "Say what a trace shows: the limit, the flows, and where blocks waited."),
   TRACE_EXPORT("trace export", "Print a trace as a NetLogger log."),
@@ -94,6 +95,7 @@ enum Commands {
       case CATALOG_MOVE -> new CatalogCommands.Move();
       case CATALOG_FORGET -> new CatalogCommands.Forget();
       case ADVISE -> new AdviseCommand();
+      case DOCTOR -> new DoctorCommand();
       case WRAP -> new WrapCommand();
       case TRACE -> new TraceCommand();
       case TRACE_EXPORT -> new TraceExportCommand();

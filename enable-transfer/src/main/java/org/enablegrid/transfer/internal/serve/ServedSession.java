@@ -28,6 +28,7 @@ import org.enablegrid.transfer.internal.wire.SendQueue;
 import org.enablegrid.transfer.internal.wire.Session;
 import org.enablegrid.transfer.internal.wire.SessionKey;
 import org.enablegrid.transfer.internal.wire.Terms;
+import org.enablegrid.transfer.internal.wire.Trials;
 import org.enablegrid.transfer.model.TransferException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,6 +53,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private final FileService files;
   private final OrderService orders;
   private final CarryService carries;
+  private final TrialService trials;
   private final Buffers buffers;
   private final PathRecord path = new PathRecord();
   private final long startNanos = System.nanoTime();
@@ -83,6 +85,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.files = new FileService(session, loop, table.open(caller, loop, pace()));
     this.orders = new OrderService(serving, table, session, loop, caller);
     this.carries = new CarryService(serving, table, session, loop, caller);
+    this.trials =
+        new TrialService(serving, table.shares(), session, loop, rights, local, hello.terms());
   }
 
   private ReadPace pace() {
@@ -152,14 +156,20 @@ final class ServedSession implements Session.Events, Tuner.Events {
 
   @Override
   public void frame(FrameReader frame) {
-    if (!Orders.dispatch(frame, orders) && !Carries.dispatch(frame, carries)) {
+    if (!Orders.dispatch(frame, orders)
+        && !Carries.dispatch(frame, carries)
+        && !Trials.dispatch(frame, trials)) {
       Requests.dispatch(frame, files);
     }
   }
 
   @Override
   public void block(int handle, Block block) {
-    files.write(handle, block);
+    if (handle == Trials.CLIENT_NOISE) {
+      trials.arrived(block);
+    } else {
+      files.write(handle, block);
+    }
   }
 
   @Override
@@ -234,11 +244,13 @@ final class ServedSession implements Session.Events, Tuner.Events {
     table.remove(this);
     orders.close();
     share(false);
-    CompletableFuture.allOf(session.close(failure), files.closeAll(), carries.close())
+    CompletableFuture.allOf(
+            session.close(failure), files.closeAll(), carries.close(), trials.close())
         .whenComplete((done, thrown) -> closed.complete(null));
     Direction direction =
         hello.terms().flow() == Terms.Flow.TO_DIALLER ? Direction.SEND : Direction.RECEIVE;
     path.observation(local, client, direction)
+        .filter(seen -> !trials.hasRun())
         .ifPresent(seen -> serving.pool().execute(() -> serving.advice().report(seen)));
     if (!activity.end(failure)) {
       LOG.info(

@@ -61,7 +61,10 @@ public class Replies implements Reply {
       case PLACED -> to.placed(frame.range(), frame.crc());
       case LOST -> to.lost(frame.range());
       case ENDED -> to.ended(frame.choice(Choices.OUTCOMES));
-      default -> Reports.read(frame).ifPresent(to::reported);
+      default -> {
+        Reports.read(frame).ifPresent(to::reported);
+        Measured.read(frame).ifPresent(to::measured);
+      }
     }
   }
 

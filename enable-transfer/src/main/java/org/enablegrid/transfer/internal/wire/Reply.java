@@ -85,6 +85,11 @@ public interface Reply extends Listing.Events, SourceFile.Events, SinkFile.Event
     throw unexpected();
   }
 
+  /** The answer to one of the {@link Trials}. */
+  default void measured(Object value) {
+    throw unexpected();
+  }
+
   private static MalformedFrameException unexpected() {
     return new MalformedFrameException("a reply that does not fit its request");
   }

@@ -3,6 +3,7 @@ package org.enablegrid.transfer.internal.remote.block;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +47,7 @@ final class ClientSession implements Session.Events, Tuner.Events {
   private @Nullable Tuner tuner;
   private int lastHandle;
   private boolean ended;
+  private boolean onTrial;
 
   ClientSession(Dialling dialling, Loop loop, Site site, HostPort host, Purpose purpose) {
     this.dialling = dialling;
@@ -82,6 +84,16 @@ final class ClientSession implements Session.Events, Tuner.Events {
 
   HostPort host() {
     return host;
+  }
+
+  /** Once the site has answered. */
+  InetAddress localAddress() {
+    return dialler.route().join().local().getAddress();
+  }
+
+  /** A trial holds its streams back on purpose, so its session says nothing of the path. */
+  void putOnTrial() {
+    onTrial = true;
   }
 
   boolean hasEnded() {
@@ -235,7 +247,7 @@ final class ClientSession implements Session.Events, Tuner.Events {
                         route.local().getAddress(),
                         route.remote().getAddress(),
                         purpose.direction()));
-    if (seen.isEmpty()) {
+    if (seen.isEmpty() || onTrial) {
       return CompletableFuture.completedFuture(null);
     }
     return CompletableFuture.runAsync(() -> dialling.paths.report(seen.get()), dialling.blocking);
