@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.serve;
 
+import java.util.function.LongSupplier;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import java.net.InetAddress;
@@ -71,8 +72,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.client = ((InetSocketAddress) first.remoteAddress()).getAddress();
     this.loop = new Loop(first.eventLoop());
     this.buffers = Buffers.of(hello.terms(), serving.kernel());
-    this.session =
-        new Session(loop, new MemoryBudget(() -> table.shares().memoryBytes(client)), this);
+    LongSupplier memoryBytes = () -> table.shares().memoryBytes(client);
+    this.session = new Session(loop, new MemoryBudget(memoryBytes), this);
     this.activity = table.activities().open(Activity.Protocol.BLOCK, grant, client);
     Caller caller =
         new Caller(
@@ -86,7 +87,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.orders = new OrderService(serving, table, session, loop, caller);
     this.carries = new CarryService(serving, table, session, loop, caller);
     this.trials =
-        new TrialService(serving, table.shares(), session, loop, rights, local, hello.terms());
+        new TrialService(serving, memoryBytes, session, loop, rights, local, hello.terms());
   }
 
   private ReadPace pace() {

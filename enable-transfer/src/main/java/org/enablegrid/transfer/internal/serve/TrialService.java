@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.serve;
 
+import java.util.function.LongSupplier;
 import static java.util.Objects.requireNonNull;
 
 import java.net.InetAddress;
@@ -9,7 +10,7 @@ import java.util.function.Function;
 import org.enablegrid.transfer.internal.diagnosis.FloodPlan;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
-import org.enablegrid.transfer.internal.remote.block.Shares;
+
 import org.enablegrid.transfer.internal.trial.TrialHost;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
 import org.enablegrid.transfer.internal.wire.Measured;
@@ -36,7 +37,7 @@ final class TrialService implements Trials {
 
   TrialService(
       Serving serving,
-      Shares shares,
+      LongSupplier memoryBytes,
       Session session,
       Loop loop,
       Rights rights,
@@ -48,7 +49,7 @@ final class TrialService implements Trials {
             loop,
             serving.pool(),
             serving.network().allocator(),
-            shares::memoryBytes,
+            memoryBytes,
             serving.kernel().allowedCongestion().contains("bbr"),
             () -> local);
     this.disks = new TrialHost.Disks(requireNonNull(serving.storage()), rights::check);

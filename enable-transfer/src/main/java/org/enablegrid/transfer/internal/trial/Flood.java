@@ -69,10 +69,11 @@ final class Flood {
       streams.forEach(this::pace);
       meter.sample(nowNanos);
       if (nowNanos - endNanos >= 0) {
+        // What is left over would count in the next trial.
+        bench.session().sendQueue().discard();
         result.complete(meter.sum());
         return;
       }
-      // Little is made ahead, since what is left over delays the next trial.
       long wantedBytes = (2L * streams.size() + SPARE_BLOCKS) * blockBytes();
       aheadBytes = Math.min(wantedBytes, bench.memoryBytes().getAsLong());
       fill();
@@ -95,7 +96,8 @@ final class Flood {
 
   private void fill() {
     while (!result.isDone() && memory.hasRoom() && (source == null || sentBytes < readBytes)) {
-      int length = blockBytes();
+      int length =
+          source == null ? blockBytes() : (int) Math.min(blockBytes(), readBytes - sentBytes);
       sentBytes += length;
       bench.session().send(handle, noise.block(length, bench.allocator(), memory));
     }

@@ -155,6 +155,11 @@ public final class SendQueue {
 
   void close() {
     closed = true;
+    discard();
+  }
+
+  /** Drops the blocks that no stream has taken, and tells nobody. */
+  public void discard() {
     blocks.forEach(outgoing -> outgoing.block().release());
     blocks.clear();
   }

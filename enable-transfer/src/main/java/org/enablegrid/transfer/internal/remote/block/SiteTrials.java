@@ -41,7 +41,7 @@ public final class SiteTrials {
                 loop,
                 dialling.blocking,
                 dialling.network.allocator(),
-                dialling.shares::memoryBytes,
+                () -> dialling.shares.memoryBytes(session.host()),
                 mayUseBbr,
                 session::localAddress),
             disks,
