@@ -62,7 +62,7 @@ record Limits(Passage passage) {
     }
     String windows = " of " + flow.streams() + " streams did not cover the path";
     if (passage.controllerLimit().isEmpty()) {
-      return new Reason(Optional.empty(), "no limit had shown yet; try longer trials");
+      return unsettled(flow);
     }
     Limit limit = passage.controllerLimit().get();
     // Where the path strips scaling, the controller takes the narrow windows for a slow reader.
@@ -75,8 +75,19 @@ record Limits(Passage passage) {
       case LOSS -> Reason.of(limit, "the streams slowed for loss while nothing queued");
       case LINK, RATE_LIMIT -> Reason.of(Limit.LINK, "sending faster delivers no more");
       // With no disk in use, a source or sink that lags is a processor.
-      case CPU, DISK -> Reason.of(Limit.CPU, lagOf(flow));
+      case CPU, DISK -> mostlyWaited(flow) ? Reason.of(Limit.CPU, lagOf(flow)) : unsettled(flow);
     };
+  }
+
+  /** The controller speaks of its last moments, in which a busy host may have stalled it. */
+  private static Reason unsettled(Flow flow) {
+    return keptAQueue(flow) && !flow.rising()
+        ? Reason.of(Limit.LINK, "the streams filled the link's queue")
+        : new Reason(Optional.empty(), "no limit had shown yet; try longer trials");
+  }
+
+  private static boolean mostlyWaited(Flow flow) {
+    return Math.max(flow.waits().data(), flow.waits().receiveWindow()) > MOSTLY;
   }
 
   /** The host whose processor the streams waited for. */
@@ -145,8 +156,7 @@ record Limits(Passage passage) {
 
   private Optional<Reason> processor(Flow flow) {
     // Autotuning also keeps a stream waiting, but only while it speeds up.
-    boolean lags =
-        !flow.rising() && Math.max(flow.waits().data(), flow.waits().receiveWindow()) > MOSTLY;
+    boolean lags = !flow.rising() && mostlyWaited(flow);
     return lags ? Optional.of(Reason.of(Limit.CPU, lagOf(flow))) : Optional.empty();
   }
 

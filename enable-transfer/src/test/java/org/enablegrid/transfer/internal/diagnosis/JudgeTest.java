@@ -185,6 +185,7 @@ class JudgeTest {
             "",
             chart -> chart.local.disk = new DiskSpeed(1000, 1000, "")),
         row("one unlucky trial", Limit.LINK, "", chart -> chart.receive.throughDisks = LINK / 6),
+        row("a moment's stall", Limit.LINK, "", chart -> chart.receive.controller = Limit.CPU),
         row("a slow reader", Limit.CPU, "CPU_BOUND LOCAL", chart -> lagging(chart, ON_WINDOW)),
         row(
             "a slow writer",
