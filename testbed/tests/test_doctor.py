@@ -1,11 +1,12 @@
 """`egrid doctor` names each fault that is caused on the path, and its host."""
 
 import signal
+from contextlib import closing
 
 import pytest
 
 from harness.ailments import AILMENTS, apply_fixes, diagnose, named
-from harness.grid import wait_until
+from harness.grid import Grid, wait_until
 from harness.meters import printed_json
 
 # A run takes seven times its trial time, so faults that leave each other's evidence alone share
@@ -19,6 +20,13 @@ TRIAL_TIMES = {
     "queue": "1.5s",
     "storage": "1s",
 }
+
+
+@pytest.fixture
+def grid(network, launcher, mount, tmp_path):
+    """In memory, as the doctor would rightly name a busy machine's own disk."""
+    with closing(Grid(network, mount(tmp_path / "work", "-t", "tmpfs", "tmpfs"))) as grid:
+        yield grid
 
 
 @pytest.mark.parametrize(("names", "trial_time"), TRIAL_TIMES.items(), ids=list(TRIAL_TIMES))

@@ -12,7 +12,7 @@ record PassageCheck(Passage passage) {
   /** One loss may be another program's burst. */
   private static final int REPEATED_LOSSES = 2;
 
-  /** Below this share of the network's rate, a disk is not just unlucky. */
+  /** Below this share of the network's rate, a disk or a stream is not just unlucky. */
   private static final double SLOWER = 0.75;
 
   private static final String USE_BBR = "sysctl -w net.ipv4.tcp_congestion_control=bbr";
@@ -77,9 +77,7 @@ record PassageCheck(Passage passage) {
                       + ", on a path that carries "
                       + Words.rate(passage.bestBytesPerSecond()))));
     }
-    int queueMicros =
-        Math.max(
-            untuned.delay().deepestQueueMicros(), passage.advised().delay().deepestQueueMicros());
+    int queueMicros = deepestQueueMicros();
     if (queueMicros < untuned.slightQueueMicros()) {
       return Optional.of(
           onPath(
@@ -98,6 +96,15 @@ record PassageCheck(Passage passage) {
                 ("one stream lost packets with " + Words.time(untuned.delay().queueAtLossMicros()))
                     + (" queued, on a path that can queue " + Words.time(queueMicros))))
         : Optional.empty();
+  }
+
+  /** A stream far below the link's rate queues nothing: its long round trips are delayed ACKs. */
+  private int deepestQueueMicros() {
+    Flow untuned = passage.untuned();
+    boolean filled = untuned.capacityBytesPerSecond() >= SLOWER * passage.bestBytesPerSecond();
+    return Math.max(
+        filled ? untuned.delay().deepestQueueMicros() : 0,
+        passage.advised().delay().deepestQueueMicros());
   }
 
   private Fault lossy(String evidence) {

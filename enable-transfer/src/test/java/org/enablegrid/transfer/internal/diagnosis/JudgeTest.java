@@ -133,14 +133,14 @@ class JudgeTest {
               chart.receive.untuned.losing(LINK / 2, 1);
               chart.receive.pacedWithLosses(0);
             }),
+        row("a short queue", Limit.LOSS, "SHALLOW_QUEUE PATH", JudgeTest::shallow),
         row(
-            "a short queue",
+            "delayed acknowledgements are no queue",
             Limit.LOSS,
             "SHALLOW_QUEUE PATH",
             chart -> {
-              chart.receive.untuned.losing(LINK / 6, 0);
-              chart.receive.advised.losing(LINK, 3);
-              chart.receive.pacedWithLosses(0);
+              shallow(chart);
+              chart.receive.untuned.delay = new Flow.Delay(50_000, 35_000, 2800);
             }),
         row(
             "a narrow way back",
@@ -202,6 +202,12 @@ class JudgeTest {
   private static void lossy(Chart chart) {
     chart.receive.untuned.losing(800_000, 3);
     chart.receive.pacedWithLosses(5);
+  }
+
+  private static void shallow(Chart chart) {
+    chart.receive.untuned.losing(LINK / 6, 0);
+    chart.receive.advised.losing(LINK, 3);
+    chart.receive.pacedWithLosses(0);
   }
 
   private static void withoutSack(Chart chart) {
