@@ -29,6 +29,8 @@ public record HostFacts(Optional<Tcp> tcp, Link link, double busy, long clockMic
   public record Sizes(long leastBytes, long firstBytes, long mostBytes) {}
 
   /**
+   * A network interface.
+   *
    * @param mtuBytes 0 if unknown
    */
   public record Link(String name, int mtuBytes) {

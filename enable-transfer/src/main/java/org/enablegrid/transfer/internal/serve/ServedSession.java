@@ -1,12 +1,12 @@
 package org.enablegrid.transfer.internal.serve;
 
-import java.util.function.LongSupplier;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.activity.Activity;

@@ -1,16 +1,15 @@
 package org.enablegrid.transfer.internal.serve;
 
-import java.util.function.LongSupplier;
 import static java.util.Objects.requireNonNull;
 
 import java.net.InetAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.enablegrid.transfer.internal.diagnosis.FloodPlan;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
-
 import org.enablegrid.transfer.internal.trial.TrialHost;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
 import org.enablegrid.transfer.internal.wire.Measured;
