@@ -56,6 +56,8 @@ public record Flow(
   public record Delay(int minRttMicros, int deepestQueueMicros, int queueAtLossMicros) {}
 
   /**
+   * What had to be sent again.
+   *
    * @param episodes the round trips of the whole trial in which something was sent again
    * @param steadyShare the part of the steady bytes that had to be sent again
    */

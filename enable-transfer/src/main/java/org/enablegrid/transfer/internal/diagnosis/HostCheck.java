@@ -30,6 +30,8 @@ public record HostCheck(Duration rtt, long bytesPerSecond) {
   }
 
   /**
+   * Judges these settings.
+   *
    * @param links every interface that may face such a path
    */
   public Diagnosis of(HostFacts.Tcp tcp, List<HostFacts.Link> links) {

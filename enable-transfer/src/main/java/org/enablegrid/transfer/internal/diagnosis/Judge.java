@@ -21,6 +21,8 @@ public final class Judge {
   public record Run(Passage receive, Passage send) {}
 
   /**
+   * How the two clocks differ.
+   *
    * @param siteAheadMicros by how much the site's clock is ahead of ours
    * @param errorMicros the most by which that is wrong: half the round trip
    */
