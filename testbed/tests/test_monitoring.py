@@ -156,6 +156,26 @@ def test_paths_have_history_anomalies_and_aggregates(site, page):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_rules_show_with_their_backlog_failures_and_jobs(site, page):
+    catalog = f"jdbc:sqlite:{site.home}/catalog.db"
+    data_set = site.root / "kept" / MARKUP
+    data_set.mkdir(parents=True)
+    (data_set / "lost").write_text("12345")
+    site.egrid("rule", "add", f"s:kept/{MARKUP}", "--copies", "1", EGRID_CATALOG=catalog).succeed()
+    site.egrid("reconcile", "--once", EGRID_CATALOG=catalog).succeed()
+    sign_in(page, site, site.token)
+    expect(card(page, "Rules")).to_contain_text(f"1 copy of s:kept/{MARKUP}")
+    expect(card(page, "Rules").get_by_text("met", exact=True)).to_be_visible()
+
+    (data_set / "lost").unlink()
+    assert site.egrid("reconcile", "--once", EGRID_CATALOG=catalog).wait() == 3
+
+    expect(card(page, "Rules")).to_contain_text("1 stuck")
+    expect(card(page, "Failures")).to_contain_text(f"{MARKUP}/loststuckno copy is left")
+    expect(card(page, "Jobs")).to_contain_text(f"verify grid:kept/{MARKUP}")
+    assert page.locator("main img, main script").count() == 0
+
+
 def test_markup_in_any_name_stays_text_and_an_outage_shows(site, page):
     """A server refuses such host names, so they are put into its answer on the way."""
     site.curl("any", "-X", "PUT", "-d", "x")
