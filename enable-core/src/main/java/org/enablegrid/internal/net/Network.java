@@ -7,14 +7,12 @@ import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.OpenSsl;
@@ -30,6 +28,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -63,15 +62,20 @@ public final class Network implements AutoCloseable {
   /** One loop per core, at most 16. Once this network is closed they reject all work. */
   public synchronized EventLoopGroup loops() {
     if (loops == null) {
-      IoHandlerFactory io = isNative() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
-      loops =
-          new MultiThreadIoEventLoopGroup(
-              loopCount, new DefaultThreadFactory(threadName, true), io);
+      loops = newLoops(new DefaultThreadFactory(threadName, true));
       if (closed) {
         loops.shutdownGracefully(0, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS);
       }
     }
     return loops;
+  }
+
+  /** Netty 4.1, which Spring Boot 3 picks, lacks what replaces these classes. */
+  @SuppressWarnings("deprecation")
+  private EventLoopGroup newLoops(ThreadFactory threads) {
+    return isNative()
+        ? new EpollEventLoopGroup(loopCount, threads)
+        : new NioEventLoopGroup(loopCount, threads);
   }
 
   /** The pool of direct buffers that every channel of this network uses. */
