@@ -8,7 +8,7 @@ import org.enablegrid.Enable;
 /** What a command has of the world around it. */
 record Context(Environment environment, Console console, Interruption interruption) {
   SiteStore sites() {
-    return new SiteStore(environment.stateDirectory().resolve("sites"));
+    return new SiteStore(environment);
   }
 
   /** The user's configuration, which need not exist. */

@@ -2,8 +2,6 @@ package org.enablegrid.transfer.cli;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.replica.Replica;
 
@@ -39,6 +37,10 @@ final class SiteAddCommand implements Command {
     boolean replaced = context.sites().put(site);
     Console console = context.console();
     console.print((replaced ? "Replaced site " : "Added site ") + site);
+    context
+        .sites()
+        .variable(site.name())
+        .ifPresent(name -> console.warn(name + " is set, and overrides what was stored"));
     if (console.isJson()) {
       console.json().put("name", site.name()).put("hosts", site.hosts()).put("replaced", replaced);
     }
@@ -53,31 +55,9 @@ final class SiteAddCommand implements Command {
             .orElseThrow(
                 () ->
                     new UsageException("site add needs --token-file FILE, with the site's token"));
-    if (refusal(source).isEmpty()) {
-      throw new UsageException("--token-file takes the name of a file, not the token itself");
-    }
-    boolean piped = source.equals("-");
-    List<String> lines =
-        piped
-            ? TextFile.lines(context.console().input())
-            : TextFile.lines(context.environment().path(source));
-    // Mail and terminals fold a long line.
-    String token =
-        lines.stream().filter(line -> !line.startsWith("#")).collect(Collectors.joining());
-    Optional<String> refusal = refusal(token);
-    if (refusal.isPresent()) {
-      throw new UsageException(
-          (piped ? "standard input" : OsText.show(source)) + ": " + refusal.get());
-    }
-    return token;
-  }
-
-  private static Optional<String> refusal(String token) {
-    try {
-      Site.checkToken(token);
-      return Optional.empty();
-    } catch (IllegalArgumentException e) {
-      return Optional.of(Failures.describe(e));
-    }
+    TokenText.refuseIn(source, TOKEN_FILE.name(), "the name of a file");
+    return source.equals("-")
+        ? TokenText.parse(TextFile.lines(context.console().input()), "standard input")
+        : TokenText.parse(TextFile.lines(context.environment().path(source)), OsText.show(source));
   }
 }

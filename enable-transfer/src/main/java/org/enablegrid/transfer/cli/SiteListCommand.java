@@ -20,7 +20,7 @@ final class SiteListCommand implements Command {
     for (String name : context.sites().names()) {
       try {
         context.sites().find(name).ifPresent(sites::add);
-      } catch (IOException e) {
+      } catch (IOException | UsageException e) {
         console.warn(Failures.describe(e));
         failed++;
       }

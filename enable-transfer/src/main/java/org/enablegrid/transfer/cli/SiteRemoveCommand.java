@@ -2,6 +2,7 @@ package org.enablegrid.transfer.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** {@code egrid site remove}. */
 final class SiteRemoveCommand implements Command {
@@ -14,6 +15,11 @@ final class SiteRemoveCommand implements Command {
   public int run(Arguments arguments, Context context) throws IOException {
     String name = arguments.operands().get(0);
     if (!context.sites().remove(name)) {
+      Optional<String> variable = context.sites().variable(name);
+      if (variable.isPresent()) {
+        throw new UsageException(
+            "site " + name + " comes from the environment; unset " + variable.get());
+      }
       throw new UsageException(
           "no site is named "
               + OsText.quote(name)

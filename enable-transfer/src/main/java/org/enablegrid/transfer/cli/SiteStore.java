@@ -21,7 +21,7 @@ import org.enablegrid.transfer.model.TransferException;
 
 /**
  * The named sites, one file each. A file appears whole by a rename, so processes need no lock,
- * which NFS may lack, and reading writes nothing.
+ * which NFS may lack, and reading writes nothing. {@link SiteVariables} override the files.
  */
 final class SiteStore {
   private static final String VERSION = "1";
@@ -30,8 +30,11 @@ final class SiteStore {
 
   private final Path directory;
 
-  SiteStore(Path directory) {
-    this.directory = directory;
+  private final SiteVariables variables;
+
+  SiteStore(Environment environment) {
+    this.directory = environment.stateDirectory().resolve("sites");
+    this.variables = new SiteVariables(environment);
   }
 
   /** Whether the text has the form of a site's name, and so cannot lead out of the directory. */
@@ -46,11 +49,23 @@ final class SiteStore {
   }
 
   Optional<Site> find(String name) throws IOException {
-    return exists(name) ? Optional.of(read(name)) : Optional.empty();
+    return variables.apply(name, exists(name) ? Optional.of(read(name)) : Optional.empty());
+  }
+
+  /** A variable of the environment that overrides this site's file. */
+  Optional<String> variable(String name) {
+    return variables.firstSet(name);
   }
 
   /** The names, sorted. */
   List<String> names() throws IOException {
+    List<String> stored = storedNames();
+    return Stream.concat(stored.stream(), variables.namesBesides(stored).stream())
+        .sorted()
+        .toList();
+  }
+
+  private List<String> storedNames() throws IOException {
     if (!Files.isDirectory(directory)) {
       return List.of();
     }
@@ -60,7 +75,6 @@ final class SiteStore {
           .filter(name -> name.endsWith(SUFFIX))
           .map(name -> name.substring(0, name.length() - SUFFIX.length()))
           .filter(SiteStore::isName)
-          .sorted()
           .toList();
     } catch (IOException e) {
       throw Failures.cannot("list", directory, e);

@@ -21,7 +21,18 @@ record Run(int exitCode, String out, String err) {
     return of(home, new Interruption(), "", words);
   }
 
+  static Run of(Path home, Map<String, String> moreVariables, String... words) {
+    Map<String, String> variables = new HashMap<>(environment(home).variables());
+    variables.putAll(moreVariables);
+    return of(new Environment(variables, home.getParent()), new Interruption(), "", words);
+  }
+
   static Run of(Path home, Interruption interruption, String input, String... words) {
+    return of(environment(home), interruption, input, words);
+  }
+
+  private static Run of(
+      Environment environment, Interruption interruption, String input, String... words) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Console console =
@@ -30,8 +41,7 @@ record Run(int exitCode, String out, String err) {
             out,
             new PrintStream(err, true, UTF_8),
             false);
-    int exitCode =
-        new Egrid(new Context(environment(home), console, interruption)).run(List.of(words));
+    int exitCode = new Egrid(new Context(environment, console, interruption)).run(List.of(words));
     return new Run(exitCode, OsText.decode(out.toByteArray()), err.toString(UTF_8));
   }
 
