@@ -9,13 +9,10 @@ import java.util.stream.Stream;
 
 /** Answers {@code --help} and {@code --version}, and a line that names no command. */
 final class Help {
+  static final String SUMMARY = "Moves data between sites as fast as each path allows.";
   private static final String HEADER =
-      """
-      Usage: egrid COMMAND [OPTIONS] [ARGUMENTS]
-      Moves data between sites as fast as each path allows.
-
-      """;
-  private static final String FOOTER =
+      "Usage: egrid COMMAND [OPTIONS] [ARGUMENTS]\n" + SUMMARY + "\n\n";
+  static final String FOOTER =
       """
 
       A location is a local path or SITE:path. Every command has --help and --json.
@@ -86,7 +83,7 @@ final class Help {
     return text + FOOTER;
   }
 
-  private static String version() throws IOException {
+  static String version() throws IOException {
     Properties build = new Properties();
     String resource = "/META-INF/maven/org.enablegrid/enable-transfer/pom.properties";
     try (InputStream in = Help.class.getResourceAsStream(resource)) {

@@ -1,8 +1,11 @@
 package org.enablegrid.transfer.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.Model.CommandSpec;
@@ -13,7 +16,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Gives a {@link Syntax} to picocli, for its parser and its help. */
+/** Gives a {@link Syntax} to picocli, for its parser, its help and its shell completion. */
 final class Picocli {
   private Picocli() {}
 
@@ -39,6 +42,27 @@ final class Picocli {
 
   static String usage(Commands command, Syntax syntax) {
     return commandLine(spec(command, syntax)).getUsageMessage(CommandLine.Help.Ansi.OFF);
+  }
+
+  /** Completes commands and options, in bash and in zsh. */
+  static String completionScript() {
+    CommandSpec egrid = CommandSpec.create().name("egrid");
+    egrid
+        .addOption(OptionSpec.builder("--help").build())
+        .addOption(OptionSpec.builder("--version").build());
+    for (Commands command : Commands.values()) {
+      String[] words = command.title().split(" ", -1);
+      CommandSpec parent = egrid;
+      if (words.length > 1) {
+        if (!egrid.subcommands().containsKey(words[0])) {
+          egrid.addSubcommand(words[0], CommandSpec.create());
+        }
+        parent = requireNonNull(egrid.subcommands().get(words[0])).getCommandSpec();
+      }
+      String last = words[words.length - 1];
+      parent.addSubcommand(last, spec(command, command.create().syntax()).name(last));
+    }
+    return AutoComplete.bash("egrid", commandLine(egrid));
   }
 
   private static CommandLine commandLine(CommandSpec spec) {

@@ -16,6 +16,8 @@ import org.enablegrid.transfer.internal.analysis.ReportPage;
 import org.enablegrid.transfer.internal.trace.Event;
 import org.enablegrid.transfer.internal.trace.TraceReader;
 import org.enablegrid.transfer.model.TraceSummary;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferRequest;
 
 /**
  * Reads the files of {@link TransferRequest#withTrace} and {@link FlowWatch#withTrace}, also while

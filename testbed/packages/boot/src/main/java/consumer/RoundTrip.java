@@ -1,0 +1,1 @@
+../../../../../plain/src/main/java/consumer/RoundTrip.java
