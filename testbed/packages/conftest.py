@@ -27,6 +27,7 @@ def javas(built):
 def deb(built):
     """Installed for all tests. Purging it then leaves only the site's secrets."""
     (package,) = built.glob("dist/*.deb")
+    Path("/var/lib/man-db/auto-update").unlink(missing_ok=True)  # Indexing takes seconds.
     as_root("dpkg", "--install", package)
     yield package
     Path("/var/lib/egrid/token").touch()

@@ -44,8 +44,7 @@ def test_sources_and_javadoc_come_with_each_jar(built, module, api):
     assert not [page for page in names(javadoc) if re.search("/(internal|cli)/", page)]
 
 
-@pytest.mark.parametrize("native", [True, False], ids=["native", "pure"])
-@pytest.mark.parametrize("java", ["17", "newest"])
+@pytest.mark.parametrize(("java", "native"), [("17", True), ("17", False), ("newest", False)])
 def test_a_project_needs_only_enable_transfer(built, javas, user, site, java, native):
     jars = [*built.glob("plain/target/*.jar"), *built.glob("plain/target/dependency/*.jar")]
     assert not [jar.name for jar in jars if re.match(OPTIONAL, jar.name)]

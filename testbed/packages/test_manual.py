@@ -30,10 +30,14 @@ def commands(page):
 
 
 def follow(lines, options, *server_variables):
-    script = [
-        shlex.join(["other_terminal", line, *server_variables]) if "egrid serve" in line else line
-        for line in lines
-    ]
+    def typed(line):
+        if "egrid serve" in line:
+            return shlex.join(["other_terminal", line, *server_variables])
+        if "egrid reconcile" in line and "--once" not in line:
+            return line.partition("#")[0] + "&"
+        return line
+
+    script = map(typed, lines)
     return checked(["bash", "-euo", "pipefail", "-c", PREAMBLE + "\n".join(script)], **options)
 
 
@@ -74,11 +78,13 @@ def test_readme(deb, tmp_path):
         for name in ("LBL", "ANL", "ISI"):
             site = stack.enter_context(serving(User.add(), "egrid"))
             env |= site.variables(name)
-            copies.append(site.root / "in/run42")
+            copies += [site.root / "in/run42", site.root / "run42"]
+        # `reconcile` runs until its reader has seen enough.
+        lines += [f"until [[ -e {copy}/events ]]; do sleep 0.1; done" for copy in copies]
         printed = follow(lines, {"cwd": home, "env": env}, f"HOME={server_home}").stdout
 
     assert "Verified" in printed
-    assert [(copy / "events").read_text() for copy in copies] == ["payload"] * 4
+    assert [(copy / "events").read_text() for copy in copies] == ["payload"] * 7
 
 
 def test_getting_started(deb, user):

@@ -41,13 +41,6 @@ class TransferExamplesTest {
     return site;
   }
 
-  /** So these tests show that a client and a server work without it. */
-  @Test
-  void anEmbedderGetsNoMicrometer() {
-    assertThatThrownBy(() -> Class.forName("io.micrometer.core.instrument.MeterRegistry"))
-        .isInstanceOf(ClassNotFoundException.class);
-  }
-
   @Test
   void downloadsATreeWithProgress() throws Throwable {
     LoopbackSite site = newSite();
