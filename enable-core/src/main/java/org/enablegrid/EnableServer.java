@@ -26,7 +26,9 @@ import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.net.PortOwner;
 import org.enablegrid.internal.net.PublicTls;
+import org.enablegrid.internal.net.Revocations;
 import org.enablegrid.internal.net.SiteIdentity;
+import org.enablegrid.internal.net.TokenAuthority;
 import org.enablegrid.internal.service.AdviceService;
 import org.enablegrid.model.Advice;
 import org.enablegrid.model.Anomaly;
@@ -52,6 +54,7 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
   private final AdviceService service;
   private @Nullable Listener listener;
   private @Nullable InetSocketAddress address;
+  private Revocations.@Nullable Watch revocations;
   private boolean used;
 
   private record CertificateFiles(Path chain, Path key) {}
@@ -123,6 +126,8 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
       throw requireNonNull(e.getCause());
     }
     address = listener().bind(requested);
+    TokenAuthority tokens = listener().tokens();
+    revocations = tokens == null ? null : tokens.revocations().watch();
     service.start();
   }
 
@@ -205,6 +210,9 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     used = true;
     if (listener != null) {
       listener.close();
+    }
+    if (revocations != null) {
+      revocations.close();
     }
     service.close();
     network.close();

@@ -242,6 +242,26 @@ class EnableServerTest {
   }
 
   @Test
+  void anObserverReadsWhatIsKnownAndChangesNothing() throws Exception {
+    start(ServerSettings.builder());
+    Grant.Scope scope = new Grant.Scope("", Set.of(Grant.Verb.OBSERVE));
+    String observer =
+        Listener.of(server)
+            .tokens()
+            .mint(new Grant("1", "o", List.of(scope), null, false))
+            .secret();
+
+    assertThat(callWith(observer, "getAdvice", FAR).toString()).contains("may only read");
+    assertThat((Object[]) callWith(observer, "listPaths", FAR)).isEmpty();
+    for (String method : List.of("report", "addHost", "removeHost")) {
+      assertThatThrownBy(() -> callWith(observer, method, FAR))
+          .hasMessageContaining("may only read");
+    }
+    assertThat((Object[]) callWith(observer, "listHosts", FAR)).isEmpty();
+    assertThat(ping.tested).isEmpty();
+  }
+
+  @Test
   void callersOutsideTheAllowedNetworksNeedAToken() throws Exception {
     start(ServerSettings.builder().allow(List.of(Subnet.parse("192.0.2.0/24"))));
 

@@ -134,7 +134,7 @@ class MonitoringTest {
     DavClient alice = holding("alice", "", Grant.Verb.CREATE, Grant.Verb.READ);
     DavClient bob = holding("bob", "", Grant.Verb.CREATE, Grant.Verb.READ);
     DavClient lentByAlice = holding("alice", "lent", Grant.Verb.CREATE);
-    DavClient scraper = holding("scraper", "", Grant.Verb.ADVISE);
+    DavClient scraper = holding("scraper", "", Grant.Verb.OBSERVE);
     alice.send("PUT", "/plans", "1", "Digest", "adler32=1");
     bob.send("PUT", "/notes", "1");
     lentByAlice.send("PUT", "/lent/share", "1");

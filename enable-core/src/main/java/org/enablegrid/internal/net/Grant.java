@@ -40,7 +40,10 @@ public record Grant(
     RENAME,
     /** Asks for a file's checksum, which READ allows too. */
     CHECKSUM,
-    ADVISE
+    /** Has the advice service test, learn and forget paths. */
+    ADVISE,
+    /** Reads a server's metrics and what it knows of paths, which ADVISE allows too. */
+    OBSERVE
   }
 
   /**
@@ -124,6 +127,11 @@ public record Grant(
       }
     }
     return false;
+  }
+
+  /** Whether it may know the server's peers and load. */
+  public boolean mayObserve() {
+    return allows(Verb.OBSERVE, new byte[0]) || allows(Verb.ADVISE, new byte[0]);
   }
 
   private static boolean climbs(byte[] path) {

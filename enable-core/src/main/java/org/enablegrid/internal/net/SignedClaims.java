@@ -1,5 +1,7 @@
 package org.enablegrid.internal.net;
 
+import static java.util.Objects.requireNonNull;
+
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -14,6 +16,7 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A grant as a JWT signed with ES256. It uses Nimbus, which clients do not need. */
@@ -24,19 +27,34 @@ final class SignedClaims {
 
   private SignedClaims() {}
 
-  static String sign(Grant grant, ECPrivateKey key) {
+  static String toJson(Grant grant) {
+    return claimsOf(grant).toString();
+  }
+
+  /** Empty if the text is damaged. */
+  static Optional<Grant> fromJson(String json) {
+    try {
+      return Optional.of(grantOf(JWTClaimsSet.parse(json)));
+    } catch (ParseException | RuntimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static JWTClaimsSet claimsOf(Grant grant) {
     Instant expiry = grant.expiry();
     Instant startBy = grant.startBy();
-    JWTClaimsSet claims =
-        new JWTClaimsSet.Builder()
-            .jwtID(grant.id())
-            .subject(grant.label())
-            .expirationTime(expiry == null ? null : Date.from(expiry))
-            .claim(SCOPES, grant.scopes().stream().map(SignedClaims::format).toList())
-            .claim(DIAL_OUT, grant.mayDialOut())
-            .claim(START_BY, startBy == null ? null : startBy.getEpochSecond())
-            .build();
-    SignedJWT jwt = new SignedJWT(new JWSHeader(JWSAlgorithm.ES256), claims);
+    return new JWTClaimsSet.Builder()
+        .jwtID(grant.id())
+        .subject(grant.label())
+        .expirationTime(expiry == null ? null : Date.from(expiry))
+        .claim(SCOPES, grant.scopes().stream().map(SignedClaims::format).toList())
+        .claim(DIAL_OUT, grant.mayDialOut())
+        .claim(START_BY, startBy == null ? null : startBy.getEpochSecond())
+        .build();
+  }
+
+  static String sign(Grant grant, ECPrivateKey key) {
+    SignedJWT jwt = new SignedJWT(new JWSHeader(JWSAlgorithm.ES256), claimsOf(grant));
     try {
       jwt.sign(new ECDSASigner(key));
     } catch (JOSEException e) {
@@ -51,20 +69,23 @@ final class SignedClaims {
       if (!jwt.verify(new ECDSAVerifier(key))) {
         throw forged();
       }
-      JWTClaimsSet claims = jwt.getJWTClaimsSet();
-      Date expiry = claims.getExpirationTime();
-      Long startBy = claims.getLongClaim(START_BY);
-      return new Grant(
-          claims.getJWTID(),
-          claims.getSubject(),
-          claims.getStringListClaim(SCOPES).stream().map(SignedClaims::parse).toList(),
-          expiry == null ? null : expiry.toInstant(),
-          claims.getBooleanClaim(DIAL_OUT),
-          startBy == null ? null : Instant.ofEpochSecond(startBy));
+      return grantOf(jwt.getJWTClaimsSet());
     } catch (ParseException | JOSEException | RuntimeException e) {
       // The header is parsed before the signature is checked, so anything may be wrong with it.
       throw forged();
     }
+  }
+
+  private static Grant grantOf(JWTClaimsSet claims) throws ParseException {
+    Date expiry = claims.getExpirationTime();
+    Long startBy = claims.getLongClaim(START_BY);
+    return new Grant(
+        requireNonNull(claims.getJWTID()),
+        requireNonNull(claims.getSubject()),
+        claims.getStringListClaim(SCOPES).stream().map(SignedClaims::parse).toList(),
+        expiry == null ? null : expiry.toInstant(),
+        claims.getBooleanClaim(DIAL_OUT),
+        startBy == null ? null : Instant.ofEpochSecond(startBy));
   }
 
   /** For example {@code READ,CREATE:runs/42}. */

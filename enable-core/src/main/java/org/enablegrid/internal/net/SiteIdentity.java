@@ -13,14 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A site's long-lived key, which signs its tokens and its hosts' certificates. Thread-safe. */
 public final class SiteIdentity {
+  static final String KEY_FILE = "site.key";
+  static final String TOKEN_FILE = "token";
+
   private final KeyPair key;
   private final InstantSource clock;
   private final TokenAuthority tokens;
 
   SiteIdentity(KeyPair key, InstantSource clock) {
+    this(key, clock, new Revocations(null));
+  }
+
+  private SiteIdentity(KeyPair key, InstantSource clock, Revocations revocations) {
     this.key = key;
     this.clock = clock;
-    this.tokens = new TokenAuthority(key, clock);
+    this.tokens = new TokenAuthority(key, clock, revocations);
   }
 
   /**
@@ -32,14 +39,21 @@ public final class SiteIdentity {
    * @throws IOException if the key cannot be written, is damaged, or has a newer format
    */
   public static SiteIdentity loadOrCreate(Path directory) throws IOException {
-    Path keyFile = directory.resolve("site.key");
-    Path tokenFile = directory.resolve("token");
+    Path keyFile = directory.resolve(KEY_FILE);
     if (!Files.exists(keyFile)) {
       SecretFiles.createIfAbsent(keyFile, SiteKeyFile.format(Certificates.newKey()));
     }
-    SiteIdentity site = new SiteIdentity(SiteKeyFile.read(keyFile), InstantSource.system());
-    if (!site.isPinnedBy(tokenFile) && Files.isWritable(directory)) {
-      SecretFiles.replace(tokenFile, site.tokens.mint(Grant.everything("owner")).secret() + "\n");
+    Path revoked = directory.resolve(TokenLedger.REVOKED);
+    if (Files.notExists(revoked) && Files.isWritable(directory)) {
+      // Made by the server, so that it can list what any other user revokes.
+      Files.createDirectories(revoked);
+    }
+    Revocations revocations = new Revocations(revoked);
+    revocations.read();
+    SiteIdentity site =
+        new SiteIdentity(SiteKeyFile.read(keyFile), InstantSource.system(), revocations);
+    if (!site.isPinnedBy(directory.resolve(TOKEN_FILE)) && Files.isWritable(directory)) {
+      site.writeOwnerToken(directory);
     }
     Path authorityFile = directory.resolve("ca.pem");
     if (!site.isCertifiedBy(authorityFile) && Files.isWritable(directory)) {
@@ -71,6 +85,11 @@ public final class SiteIdentity {
    */
   public ServerTls tls(Network network, List<String> hostNames, @Nullable PublicTls publicTls) {
     return new ServerTls(network, key, tokens, clock, hostNames, publicTls);
+  }
+
+  void writeOwnerToken(Path directory) throws IOException {
+    SecretFiles.replace(
+        directory.resolve(TOKEN_FILE), tokens.mint(Grant.everything("owner")).secret() + "\n");
   }
 
   private boolean isCertifiedBy(Path authorityFile) {

@@ -15,11 +15,17 @@ public final class TokenAuthority {
 
   private final KeyPair siteKey;
   private final InstantSource clock;
+  private final Revocations revocations;
 
   /** Checking a signature takes a millisecond, and every stream and request shows its token. */
   private final Map<String, Grant> verified = new ConcurrentHashMap<>();
 
   TokenAuthority(KeyPair siteKey, InstantSource clock) {
+    this(siteKey, clock, new Revocations(null));
+  }
+
+  TokenAuthority(KeyPair siteKey, InstantSource clock, Revocations revocations) {
+    this.revocations = revocations;
     this.siteKey = siteKey;
     this.clock = clock;
   }
@@ -44,10 +50,30 @@ public final class TokenAuthority {
   /**
    * What a token allows at this moment.
    *
-   * @throws TokenException if it is malformed, newer than we know, another site's, forged or
-   *     expired
+   * @throws TokenException if it is malformed, newer than we know, another site's, forged, expired
+   *     or revoked
    */
   public Grant verify(String token) throws TokenException {
+    Grant grant = authenticate(token);
+    checkInForce(grant);
+    checkBefore(grant.startBy(), grant);
+    return grant;
+  }
+
+  /** Passes unless a grant that was admitted earlier has since been revoked, or has expired. */
+  public void checkInForce(Grant grant) throws TokenException {
+    if (revocations.contains(grant)) {
+      throw TokenException.lapsed(grant, "has been revoked", false);
+    }
+    checkBefore(grant.expiry(), grant);
+  }
+
+  public Revocations revocations() {
+    return revocations;
+  }
+
+  /** What the site signed, whether or not it still holds. */
+  Grant authenticate(String token) throws TokenException {
     Grant grant = verified.get(token);
     if (grant == null) {
       Token parsed = parse(token);
@@ -57,16 +83,12 @@ public final class TokenAuthority {
       }
       verified.put(parsed.secret(), grant);
     }
-    checkBefore(grant.expiry(), grant);
-    checkBefore(grant.startBy(), grant);
     return grant;
   }
 
   private void checkBefore(@Nullable Instant limit, Grant grant) throws TokenException {
     if (limit != null && !clock.instant().isBefore(limit)) {
-      throw new TokenException(
-          "the token '" + grant.label() + "' expired at " + limit + "; ask the site for a new one",
-          true);
+      throw TokenException.lapsed(grant, "expired at " + limit, true);
     }
   }
 

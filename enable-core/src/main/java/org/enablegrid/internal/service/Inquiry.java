@@ -110,7 +110,10 @@ final class Inquiry {
   }
 
   /** The same for a host that a token's holder has named. */
-  CompletableFuture<?> aboutOther() {
+  CompletableFuture<?> aboutOther(boolean mayProbe) {
+    if (!mayProbe) {
+      return decline("this token may only read what the server knows already");
+    }
     ServiceSettings settings = service.settings();
     boolean barred = settings.rules().passive() || settings.excludes(path.remote());
     return barred

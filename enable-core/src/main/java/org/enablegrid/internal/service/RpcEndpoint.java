@@ -109,9 +109,9 @@ final class RpcEndpoint implements HttpRoute {
       case "enable.removeHost" ->
           privileged(grant, () -> done(service.hosts().remove(options.text("host"))));
       case "enable.listHosts" ->
-          privileged(
+          observing(
               grant, () -> done(service.hosts().list().stream().map(AdviceCodec::encode).toList()));
-      case "enable.listPaths" -> privileged(grant, this::listPaths);
+      case "enable.listPaths" -> observing(grant, this::listPaths);
       default ->
           throw new RpcFault(RpcFault.NOT_FOUND, "there is no such method; there are " + METHODS);
     };
@@ -153,12 +153,13 @@ final class RpcEndpoint implements HttpRoute {
           .aboutCaller(http.tcp(), reply)
           .thenApply(tested -> form.apply(inquiry.answer()));
     }
-    return privileged(
+    boolean mayProbe = grant != null && grant.allows(Grant.Verb.ADVISE, new byte[0]);
+    return observing(
         grant,
         () -> {
           PathKey path = service.hosts().pathTo(host);
           Inquiry inquiry = new Inquiry(service, path.local(), path.remote(), options);
-          return inquiry.aboutOther().thenApply(tested -> form.apply(inquiry.answer()));
+          return inquiry.aboutOther(mayProbe).thenApply(tested -> form.apply(inquiry.answer()));
         });
   }
 
@@ -220,12 +221,20 @@ final class RpcEndpoint implements HttpRoute {
   }
 
   private CompletableFuture<Object> privileged(@Nullable Grant grant, Step step) throws RpcFault {
+    if (grant != null && grant.mayObserve() && !grant.allows(Grant.Verb.ADVISE, new byte[0])) {
+      throw new RpcFault(
+          RpcFault.FORBIDDEN, "this token may only read advice; use one that may manage it");
+    }
+    return observing(grant, step);
+  }
+
+  private CompletableFuture<Object> observing(@Nullable Grant grant, Step step) throws RpcFault {
     if (grant == null) {
       throw new RpcFault(
           RpcFault.NEEDS_TOKEN,
           "without a token you can ask only about your own address; name no host, or send the site's token over HTTPS");
     }
-    if (!grant.allows(Grant.Verb.ADVISE, new byte[0])) {
+    if (!grant.mayObserve()) {
       throw new RpcFault(
           RpcFault.FORBIDDEN,
           "this token does not cover the advice service; use the site's own token");

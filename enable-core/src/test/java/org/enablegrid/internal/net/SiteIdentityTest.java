@@ -32,7 +32,8 @@ class SiteIdentityTest {
       Grant grant = site.get().tokens().verify(Files.readString(state.resolve("token")));
       assertThat(grant.allows(Grant.Verb.DELETE, new byte[] {'a'})).isTrue();
     }
-    assertThat(state.toFile().list()).containsExactlyInAnyOrder("site.key", "token", "ca.pem");
+    assertThat(state.toFile().list())
+        .containsExactlyInAnyOrder("site.key", "token", "ca.pem", "revoked");
     for (String name : List.of("site.key", "token")) {
       assertThat(Files.getPosixFilePermissions(state.resolve(name)))
           .isEqualTo(PosixFilePermissions.fromString("rw-------"));

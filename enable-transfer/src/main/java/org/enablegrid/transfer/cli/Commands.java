@@ -18,6 +18,9 @@ enum Commands {
   SITE_DRAIN("site drain", "Have the rules met without a site."),
   SITE_RESUME("site resume", "End a site's pause or drain."),
   SITE_LIMIT("site limit", "Limit the jobs at a site or on a link."),
+  TOKEN_CREATE("token create", "On a server: print a token with narrower rights."),
+  TOKEN_LIST("token list", "On a server: list the tokens and their rights."),
+  TOKEN_REVOKE("token revoke", "On a server: revoke a token, and stop its transfers."),
   CP("cp", "Copy files and trees, tuned, verified and resumable."),
   SYNC("sync", "Make a directory's contents equal another's, moving only what differs."),
   CHECK("check", "Compare files and trees by checksum, moving no data."),
@@ -73,6 +76,9 @@ enum Commands {
       case SITE_DRAIN -> new SitePolicyCommands.SetMode(SiteMode.DRAINING);
       case SITE_RESUME -> new SitePolicyCommands.SetMode(SiteMode.ACTIVE);
       case SITE_LIMIT -> new SitePolicyCommands.SetLimit();
+      case TOKEN_CREATE -> new TokenCreateCommand();
+      case TOKEN_LIST -> new TokenListCommand();
+      case TOKEN_REVOKE -> new TokenRevokeCommand();
       case CP -> new CopyCommand();
       case SYNC -> new SyncCommand();
       case CHECK -> new CheckCommand();

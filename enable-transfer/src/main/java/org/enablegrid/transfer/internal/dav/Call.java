@@ -58,7 +58,7 @@ final class Call {
   }
 
   void begin(Sessions sessions, Grant grant) {
-    visit = sessions.visit(grant, exchange.channel(), loop, "an HTTP " + method());
+    visit = sessions.visit(grant, exchange.channel(), loop, "an HTTP " + method(), this::fail);
     if (!method().equals("OPTIONS")) {
       path = RequestPaths.decode(exchange.request().uri());
     }

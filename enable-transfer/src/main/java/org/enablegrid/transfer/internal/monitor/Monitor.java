@@ -108,7 +108,9 @@ public final class Monitor {
 
   private HttpReply metrics(Viewer viewer) {
     if (!viewer.isOperator()) {
-      return HttpReply.text(403, "this token may not see the whole server; use the site's own");
+      return HttpReply.text(
+          403,
+          "this token may not read metrics; 'egrid token create --metrics' makes one that may");
     }
     if (export == null) {
       return HttpReply.text(

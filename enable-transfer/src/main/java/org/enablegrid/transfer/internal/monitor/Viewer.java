@@ -8,7 +8,7 @@ import org.enablegrid.internal.net.Grant;
 public record Viewer(Grant grant) {
   /** Whether it may know the server's peers and load, as it may by {@code enable.listPaths}. */
   public boolean isOperator() {
-    return grant.allows(Grant.Verb.ADVISE, new byte[0]);
+    return grant.mayObserve();
   }
 
   /** Whether it may know that something is done under a grant. */

@@ -133,11 +133,14 @@ public final class RunningTransfer implements Transfer {
 
   @Override
   public void cancel() {
-    loop.execute(
-        () ->
-            stop(
-                new TransferException(
-                    TransferException.Code.CANCELLED, "cancelled; repeat the request to resume")));
+    cancel(
+        new TransferException(
+            TransferException.Code.CANCELLED, "cancelled; repeat the request to resume"));
+  }
+
+  /** Ends it with this failure. Safe from any thread. */
+  public void cancel(TransferException why) {
+    loop.execute(() -> stop(why));
   }
 
   private void stop(TransferException why) {

@@ -67,7 +67,8 @@ final class Job implements TransferListener {
     if (last != null) {
       boolean followed = last.isListening() && !last.caller().id().equals(next.caller().id());
       // A grant has its token's id, but not the rights with which this transfer runs.
-      if (!finished && (followed || !caller.rights().equals(next.caller().rights()))) {
+      if (!finished
+          && (followed || !caller.rights().grant().equals(next.caller().rights().grant()))) {
         throw new TransferException(
             TransferException.Code.BUSY,
             "this copy is already running, for "
@@ -84,6 +85,10 @@ final class Job implements TransferListener {
     failures.forEach(next::tell);
     Optional.ofNullable(tuned).ifPresent(next::tell);
     return true;
+  }
+
+  void stop(TransferException why) {
+    transfer.cancel(why);
   }
 
   CompletableFuture<Void> cancel() {

@@ -58,6 +58,7 @@ final class Jobs {
     Job job = new Job(order, caller, workshop(order, caller, dialling));
     job.attach(order, follower);
     byId.put(caller.id(), job);
+    table.underway().add(job, caller.rights(), () -> true, job::stop);
     job.ended()
         .thenRun(
             () -> {
@@ -83,6 +84,7 @@ final class Jobs {
 
   private synchronized void remove(String id, Job job) {
     byId.remove(id, job);
+    table.underway().remove(job);
   }
 
   /** Stops them all, and returns their ends. */

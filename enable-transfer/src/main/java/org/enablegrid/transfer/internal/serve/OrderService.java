@@ -180,7 +180,7 @@ final class OrderService implements Orders {
         .run(
             loop,
             () -> {
-              caller.rights().checkUnexpired();
+              caller.rights().checkInForce();
               return task.run();
             },
             value -> {

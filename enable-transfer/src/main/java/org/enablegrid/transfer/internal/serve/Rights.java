@@ -2,14 +2,20 @@ package org.enablegrid.transfer.internal.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.Instant;
 import java.util.Locale;
 import org.enablegrid.internal.net.Grant;
+import org.enablegrid.internal.net.TokenAuthority;
+import org.enablegrid.internal.net.TokenException;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 
 /** What one session's token allows, checked at each request. */
-record Rights(Grant grant) {
+record Rights(Grant grant, TokenAuthority tokens) {
+  boolean isRevoked() {
+    return tokens.revocations().contains(grant);
+  }
+
   boolean allows(Grant.Verb verb, FilePath path) {
     return grant.allows(verb, path.toBytes());
   }
@@ -22,18 +28,17 @@ record Rights(Grant grant) {
     }
   }
 
-  void checkUnexpired() throws TransferException {
-    Instant expiry = grant.expiry();
-    if (expiry != null && Instant.now().isAfter(expiry)) {
-      throw new TransferException(
-          TransferException.Code.UNAUTHENTICATED,
-          "the token of " + label() + " expired at " + expiry + "; ask the site for a new one");
+  void checkInForce() throws TransferException {
+    try {
+      tokens.checkInForce(grant);
+    } catch (TokenException e) {
+      throw new TransferException(TransferException.Code.UNAUTHENTICATED, Failures.describe(e));
     }
   }
 
   /** Passes if any of the verbs is allowed; the first names what was refused. */
   void check(FilePath path, Grant.Verb... verbs) throws TransferException {
-    checkUnexpired();
+    checkInForce();
     for (Grant.Verb verb : verbs) {
       if (allows(verb, path)) {
         return;

@@ -67,7 +67,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.serving = serving;
     this.table = table;
     this.hello = hello;
-    this.rights = new Rights(grant);
+    this.rights = new Rights(grant, serving.tokens());
     this.local = ((InetSocketAddress) first.localAddress()).getAddress();
     this.client = ((InetSocketAddress) first.remoteAddress()).getAddress();
     this.loop = new Loop(first.eventLoop());
@@ -102,6 +102,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   /** Before any connection joins. */
   void start() {
     loop.onCrash(this::stop);
+    table.underway().add(this, rights, session::isConnected, this::stop);
     loop.execute(
         () -> {
           session.welcome(serving.kernel());
@@ -243,6 +244,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
     }
     ended = true;
     table.remove(this);
+    table.underway().remove(this);
     orders.close();
     share(false);
     CompletableFuture.allOf(

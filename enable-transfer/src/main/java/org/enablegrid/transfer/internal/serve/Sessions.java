@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
+import java.util.function.Consumer;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.TokenException;
@@ -60,6 +61,7 @@ public final class Sessions implements AutoCloseable {
   private final Owners owners = new Owners();
   private final SecureRandom random = new SecureRandom();
   private final Feeds feeds = new Feeds();
+  private final Underway underway = new Underway();
   private final Outbound outbound;
   private final Jobs jobs;
   private final Activities activities;
@@ -75,6 +77,11 @@ public final class Sessions implements AutoCloseable {
   public void register(Listener listener) {
     listener.onBlockProtocol(channel -> awaitJoin(channel, new HelloReader()));
     listener.onClearStream(this::challenge);
+    serving.tokens().revocations().afterEachLook(underway::stopRevoked);
+  }
+
+  Underway underway() {
+    return underway;
   }
 
   Shares shares() {
@@ -101,14 +108,22 @@ public final class Sessions implements AutoCloseable {
    * Admits a request that needs no session. The caller closes the result.
    *
    * @param description names the request to a transfer that it keeps out
+   * @param stop ends the request early, on its loop
    */
-  public Visit visit(Grant grant, Channel channel, Loop loop, String description) {
+  public Visit visit(
+      Grant grant,
+      Channel channel,
+      Loop loop,
+      String description,
+      Consumer<TransferException> stop) {
+    Rights rights = new Rights(grant, serving.tokens());
     InetAddress address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     String id = Long.toHexString(random.nextLong());
     Activity activity = activities.open(Activity.Protocol.WEBDAV, grant, address);
-    Caller caller =
-        new Caller(new Rights(grant), address, id, description, channel::isActive, activity);
-    return new Visit(serving, this, caller, channel, loop);
+    Caller caller = new Caller(rights, address, id, description, channel::isActive, activity);
+    Visit visit = new Visit(serving, this, caller, channel, loop);
+    underway.add(visit, rights, () -> true, why -> loop.execute(() -> stop.accept(why)));
+    return visit;
   }
 
   /** Whether a regular file lies at the path, and the grant may read it. */
@@ -119,7 +134,7 @@ public final class Sessions implements AutoCloseable {
         .submit(
             loop,
             () ->
-                new Rights(grant).allows(Grant.Verb.READ, path)
+                grant.allows(Grant.Verb.READ, path.toBytes())
                     && storage
                         .stat(path)
                         .filter(found -> found.kind() == FileInfo.Kind.FILE)

@@ -170,6 +170,7 @@ public final class Visit {
 
   /** Once its listings and files are closed. Completes when they are let go. */
   public CompletableFuture<Void> close() {
+    table.underway().remove(this);
     table.shares().leave(caller.address());
     if (transfer != null) {
       transfer.cancel();

@@ -87,8 +87,9 @@ class DialPolicyTest {
     Serving serving =
         new Serving(null, null, null, null, null, null, null, policy, Credentials.none(), null);
     InetAddress client = numeric(REMOTE_CALLER)[0];
-    Caller owner = new Caller(new Rights(Grant.everything("a")), client, "", "", () -> true, null);
-    Rights homebound = new Rights(new Grant("b", "b", List.of(), null, false));
+    Caller owner =
+        new Caller(new Rights(Grant.everything("a"), null), client, "", "", () -> true, null);
+    Rights homebound = new Rights(new Grant("b", "b", List.of(), null, false), null);
     try (Outbound outbound = new Outbound(serving)) {
       Access.Guard guard = outbound.accessFor(owner, Map.of(), false).guard();
 
