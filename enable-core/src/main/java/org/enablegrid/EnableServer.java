@@ -103,6 +103,18 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     return listener;
   }
 
+  @Override
+  protected void checkFiles() throws IOException {
+    if (stateDirectory != null) {
+      SiteIdentity.check(stateDirectory);
+    }
+    PublicTls outside = publicTls();
+    if (outside != null) {
+      outside.close();
+    }
+    Listener.checkOwn(requested.getAddress());
+  }
+
   private @Nullable PublicTls publicTls() throws IOException {
     return certificate == null
         ? null

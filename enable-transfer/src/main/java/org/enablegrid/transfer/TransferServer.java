@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -35,9 +37,11 @@ import org.enablegrid.transfer.internal.names.Modes;
 import org.enablegrid.transfer.internal.overview.CatalogWatch;
 import org.enablegrid.transfer.internal.overview.ReplicasSection;
 import org.enablegrid.transfer.internal.serve.DialPolicy;
+import org.enablegrid.transfer.internal.serve.Guards;
 import org.enablegrid.transfer.internal.serve.Serving;
 import org.enablegrid.transfer.internal.serve.Sessions;
 import org.enablegrid.transfer.model.Credentials;
+import org.enablegrid.transfer.model.ServerGuards;
 import org.enablegrid.transfer.model.TokenIssuer;
 import org.enablegrid.transfer.storage.LocalStorage;
 import org.enablegrid.transfer.storage.Storage;
@@ -60,6 +64,7 @@ public final class TransferServer implements AutoCloseable {
   private final DialPolicy dialPolicy;
   private final Credentials authorities;
   private final List<TokenIssuer> issuers;
+  private final Guards guards;
   private final EnableServer advice;
   private final @Nullable PrometheusExport export = exportIfPresent();
   private final Activities activities;
@@ -69,6 +74,7 @@ public final class TransferServer implements AutoCloseable {
   /** What {@link #start} has opened, the last first. */
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
+  private volatile @Nullable Sessions running;
   private boolean started;
 
   private TransferServer(Builder builder, Path stateDirectory) {
@@ -81,6 +87,7 @@ public final class TransferServer implements AutoCloseable {
     this.congestionControls = builder.congestionControls;
     this.maxBufferBytes = builder.maxBufferBytes;
     this.authorities = builder.authorities;
+    this.guards = Guards.of(builder.guards, builder.auditLog);
     this.issuers = List.copyOf(builder.issuers.values());
     this.dialPolicy = new DialPolicy(builder.dialNetworks, InetAddress::getAllByName);
     this.catalog = builder.catalog;
@@ -107,6 +114,21 @@ public final class TransferServer implements AutoCloseable {
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  /**
+   * Passes if {@link #start} would find its files and its address in order. It writes nothing and
+   * leaves the port alone, so another server may be running there.
+   */
+  public void check() throws IOException {
+    Listener.checkFilesOf(advice);
+    Bearers.check(issuers, authorities);
+    if (root != null) {
+      LocalStorage.open(root, Files.exists(stateDirectory) ? List.of(stateDirectory) : List.of())
+          .close();
+    } else if (callersStorage != null) {
+      guards.checkKeptBy(callersStorage);
+    }
   }
 
   /**
@@ -146,6 +168,8 @@ public final class TransferServer implements AutoCloseable {
     if (root != null) {
       storage = LocalStorage.open(root, List.of(stateDirectory));
       opened.push(storage);
+    } else if (storage != null) {
+      guards.checkKeptBy(storage);
     }
     Resources resources = new Resources("enable-server-disk", executor, listener.network());
     opened.push(resources);
@@ -161,7 +185,8 @@ public final class TransferServer implements AutoCloseable {
                 requireNonNull(listener.tokens()),
                 dialPolicy,
                 authorities,
-                advice),
+                advice,
+                guards),
             activities);
     opened.push(sessions);
     sessions.register(listener);
@@ -172,10 +197,12 @@ public final class TransferServer implements AutoCloseable {
       opened.push(webDav);
       listener.onOtherHttps(webDav);
     }
-    Monitor monitor = new Monitor(requireNonNull(listener.tokens()), resources.pool, export);
+    Monitor monitor =
+        new Monitor(requireNonNull(listener.tokens()), guards.audit(), resources.pool, export);
     showCatalog(monitor);
     monitor.show(activities, advice).register(listener, storage);
     advice.start();
+    running = sessions;
   }
 
   private void showCatalog(Monitor monitor) {
@@ -204,6 +231,21 @@ public final class TransferServer implements AutoCloseable {
   /** The advice server on the same port. It starts and closes with this one. */
   public EnableServer adviceServer() {
     return advice;
+  }
+
+  /**
+   * Takes no new transfers, answers {@code /health} with 503, and waits for those under way. It
+   * cannot be undone; {@link #close} follows.
+   *
+   * @return whether all ended within the limit
+   */
+  public boolean drain(Duration limit) throws InterruptedException {
+    Sessions sessions = running;
+    if (sessions == null) {
+      return true;
+    }
+    Monitor.announceStop(Listener.of(advice));
+    return sessions.drain(limit);
   }
 
   /**
@@ -239,6 +281,8 @@ public final class TransferServer implements AutoCloseable {
     private @Nullable MeterRegistry registry;
 
     private @Nullable CatalogUrl catalog;
+    private ServerGuards guards = ServerGuards.NONE;
+    private @Nullable Consumer<String> auditLog;
 
     private Builder() {}
 
@@ -319,6 +363,21 @@ public final class TransferServer implements AutoCloseable {
     /** As {@link TransferClient.Builder#maxBufferBytes}. */
     public Builder maxBufferBytes(int bytes) {
       this.maxBufferBytes = Resources.checkedBufferBytes(bytes);
+      return this;
+    }
+
+    /** Restricts what every token can do; by default, nothing. */
+    public Builder guards(ServerGuards guards) {
+      this.guards = requireNonNull(guards);
+      return this;
+    }
+
+    /**
+     * Takes the lines of the logger {@code org.enablegrid.audit}, and one more for each file that
+     * is read or created. It is called from many threads, event loops too, so it must be brief.
+     */
+    public Builder auditLog(Consumer<String> lines) {
+      this.auditLog = requireNonNull(lines);
       return this;
     }
 

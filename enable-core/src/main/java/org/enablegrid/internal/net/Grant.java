@@ -63,6 +63,12 @@ public record Grant(
       verbs = Set.copyOf(verbs);
     }
 
+    /** As tokens hold it: {@code READ,CREATE:runs/42}. */
+    @Override
+    public String toString() {
+      return String.join(",", verbs.stream().sorted().map(Enum::name).toList()) + ":" + path;
+    }
+
     private Optional<Scope> sharedWith(Scope other) {
       Set<Verb> both = new HashSet<>(verbs);
       both.retainAll(other.verbs);

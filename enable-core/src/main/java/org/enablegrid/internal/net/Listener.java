@@ -11,13 +11,16 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +49,8 @@ public final class Listener implements AutoCloseable {
   private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
   private volatile Consumer<Channel> blockProtocol = Channel::close;
   private volatile @Nullable String displacedCongestion;
+  private volatile Predicate<InetAddress> admitted = address -> true;
+  private volatile Auditor auditor = (call, grant, subject, refusal) -> {};
   private volatile boolean closed;
 
   /** Takes over {@code tls} and closes it in the end. Without it, nothing is encrypted. */
@@ -64,6 +69,39 @@ public final class Listener implements AutoCloseable {
   /** The listener of a server that does not show it in its public API. */
   public static Listener of(PortOwner owner) {
     return owner.listener();
+  }
+
+  /** Reads the files that the server's {@link #of listener} would, but writes none. Blocks. */
+  public static void checkFilesOf(PortOwner owner) throws IOException {
+    owner.checkFiles();
+  }
+
+  /** Passes if this host can listen on the address. The port may be a running server's. */
+  public static void checkOwn(InetAddress address) throws IOException {
+    try {
+      new ServerSocket(0, 1, address).close();
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot listen on "
+              + address.getHostAddress()
+              + " ("
+              + e.getMessage()
+              + "); choose another address",
+          e);
+    }
+  }
+
+  /** Closes other addresses' connections before reading a byte. The test must not block. */
+  public void admitOnly(Predicate<InetAddress> addresses) {
+    admitted = addresses;
+  }
+
+  public void auditWith(Auditor next) {
+    auditor = next;
+  }
+
+  public Auditor auditor() {
+    return auditor;
   }
 
   public Network network() {
@@ -179,6 +217,11 @@ public final class Listener implements AutoCloseable {
   }
 
   private void accept(Channel channel) {
+    if (!(channel.remoteAddress() instanceof InetSocketAddress peer
+        && admitted.test(peer.getAddress()))) {
+      channel.close();
+      return;
+    }
     connections.add(channel);
     channel.closeFuture().addListener(done -> connections.remove(channel));
     if (closed || connections.size() > maxConnections) {

@@ -72,7 +72,11 @@ public final class Revocations {
       if (directory != null && Files.exists(directory)) {
         FileTime changedAt = Files.getLastModifiedTime(directory);
         if (++looks % LOOKS_PER_LISTING == 0 || !changedAt.equals(listedAt)) {
-          read();
+          for (String id : TokenLedger.namesIn(directory)) {
+            if (ids.add(id)) {
+              LOG.info("The token {} is revoked", id);
+            }
+          }
           listedAt = changedAt;
         }
       }

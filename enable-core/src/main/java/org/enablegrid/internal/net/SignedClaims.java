@@ -47,7 +47,7 @@ final class SignedClaims {
         .jwtID(grant.id())
         .subject(grant.label())
         .expirationTime(expiry == null ? null : Date.from(expiry))
-        .claim(SCOPES, grant.scopes().stream().map(SignedClaims::format).toList())
+        .claim(SCOPES, grant.scopes().stream().map(Grant.Scope::toString).toList())
         .claim(DIAL_OUT, grant.mayDialOut())
         .claim(START_BY, startBy == null ? null : startBy.getEpochSecond())
         .build();
@@ -86,13 +86,6 @@ final class SignedClaims {
         expiry == null ? null : expiry.toInstant(),
         claims.getBooleanClaim(DIAL_OUT),
         startBy == null ? null : Instant.ofEpochSecond(startBy));
-  }
-
-  /** For example {@code READ,CREATE:runs/42}. */
-  private static String format(Grant.Scope scope) {
-    return String.join(",", scope.verbs().stream().sorted().map(Enum::name).toList())
-        + ":"
-        + scope.path();
   }
 
   /** A verb of a later release grants nothing here. */

@@ -2,6 +2,7 @@ package org.enablegrid.internal.net;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -9,6 +10,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A site's long-lived key, which signs its tokens and its hosts' certificates. Thread-safe. */
@@ -62,6 +64,22 @@ public final class SiteIdentity {
       authorityFile.toFile().setReadable(true, false);
     }
     return site;
+  }
+
+  /** Passes if {@link #loadOrCreate} would, and writes nothing. */
+  public static void check(Path directory) throws IOException {
+    if (!Files.notExists(directory.resolve(KEY_FILE))) {
+      SiteKeyFile.read(directory.resolve(KEY_FILE));
+      TokenLedger.namesIn(directory.resolve(TokenLedger.REVOKED));
+      return;
+    }
+    Path existing = directory.toAbsolutePath();
+    while (Files.notExists(existing)) {
+      existing = Objects.requireNonNull(existing.getParent());
+    }
+    if (!Files.isWritable(existing)) {
+      throw new AccessDeniedException(existing.toString());
+    }
   }
 
   /** A new site that is stored nowhere, and ends with this process. */

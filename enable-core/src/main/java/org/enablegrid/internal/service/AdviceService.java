@@ -104,7 +104,7 @@ public final class AdviceService implements AutoCloseable {
       archive.open(stateDirectory, table::add, chronicle, hosts::restore);
     }
     hosts.sendFrom(address);
-    RpcEndpoint rpc = new RpcEndpoint(this, listener.tokens());
+    RpcEndpoint rpc = new RpcEndpoint(this, listener.tokens(), listener::auditor);
     chores.execute(() -> attempt(rpc::warmUp));
     listener.route(RpcClient.PATH, rpc);
     listener.onPrefix(ProbeLink.MAGIC, probeEndpoint);

@@ -9,10 +9,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.enablegrid.internal.advice.PlainAdvice;
 import org.enablegrid.internal.advice.PlainNetInfo;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.SampleCodec;
+import org.enablegrid.internal.net.Auditor;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.HttpCall;
 import org.enablegrid.internal.net.HttpReply;
@@ -49,6 +51,7 @@ final class RpcEndpoint implements HttpRoute {
           "bottleneck_mbps",
           "loss_rate",
           "streams");
+  private static final List<String> CHANGING = List.of("enable.addHost", "enable.removeHost");
   private static final int MAX_LISTED_PATHS = 20_000;
 
   private interface Step {
@@ -57,9 +60,11 @@ final class RpcEndpoint implements HttpRoute {
 
   private final AdviceService service;
   private final @Nullable TokenAuthority tokens;
+  private final Supplier<Auditor> auditor;
   private final XmlRpc xml = new XmlRpc();
 
-  RpcEndpoint(AdviceService service, @Nullable TokenAuthority tokens) {
+  RpcEndpoint(AdviceService service, @Nullable TokenAuthority tokens, Supplier<Auditor> auditor) {
+    this.auditor = auditor;
     this.service = service;
     this.tokens = tokens;
   }
@@ -79,17 +84,38 @@ final class RpcEndpoint implements HttpRoute {
     byte[] document = new byte[http.body().remaining()];
     http.body().get(document);
     PaddedReply reply = new PaddedReply(http);
-    return attempt(() -> dispatch(http, reply, xml.readCall(document)))
+    return attempt(() -> audited(http, reply, xml.readCall(document)))
         .thenApply(
             value ->
                 value instanceof RpcFault fault ? xml.writeFault(fault) : xml.writeResponse(value))
         .thenCompose(reply::finish);
   }
 
-  private CompletableFuture<Object> dispatch(HttpCall http, PaddedReply reply, XmlRpc.Call call)
+  private CompletableFuture<Object> audited(HttpCall http, PaddedReply reply, XmlRpc.Call call)
       throws IOException {
     Struct options = options(call.parameters());
-    Grant grant = grant(http);
+    String subject = (call.method() + " " + options.text("host", "")).strip();
+    Grant grant = grant(http, subject);
+    try {
+      return dispatch(http, reply, call, options, grant)
+          .thenApply(
+              value -> {
+                if (CHANGING.contains(call.method()) && !(value instanceof RpcFault)) {
+                  auditor.get().note(http, grant, subject, null);
+                }
+                return value;
+              });
+    } catch (RpcFault fault) {
+      if (fault.code() == RpcFault.NEEDS_TOKEN || fault.code() == RpcFault.FORBIDDEN) {
+        auditor.get().note(http, grant, subject, Futures.describe(fault));
+      }
+      throw fault;
+    }
+  }
+
+  private CompletableFuture<Object> dispatch(
+      HttpCall http, PaddedReply reply, XmlRpc.Call call, Struct options, @Nullable Grant grant)
+      throws IOException {
     return switch (call.method()) {
       case "enable.getBufferSize" ->
           ask(http, reply, grant, options, info -> PlainAdvice.bufferSize(info.advice()));
@@ -204,18 +230,20 @@ final class RpcEndpoint implements HttpRoute {
             .toList());
   }
 
-  private @Nullable Grant grant(HttpCall http) throws RpcFault {
+  private @Nullable Grant grant(HttpCall http, String subject) throws RpcFault {
     String token = http.bearerToken();
     if (token == null) {
       return null;
     }
     if (!http.encrypted() || tokens == null) {
+      auditor.get().note(http, null, subject, "a token came in the clear");
       throw new RpcFault(
           RpcFault.FORBIDDEN, "a token is accepted only over HTTPS; use https:// on the same port");
     }
     try {
       return tokens.verify(token);
     } catch (TokenException e) {
+      auditor.get().note(http, e.grant(), subject, Futures.describe(e));
       throw new RpcFault(RpcFault.NEEDS_TOKEN, Futures.describe(e));
     }
   }

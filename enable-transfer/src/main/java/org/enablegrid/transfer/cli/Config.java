@@ -99,6 +99,7 @@ final class Config {
     List<Setting<?>> all = new ArrayList<>(Setting.ALL);
     all.addAll(AdviceKeys.ALL);
     all.addAll(WebDavKeys.ALL);
+    all.addAll(GuardKeys.ALL);
     for (Setting<?> setting : all) {
       if (setting.key().equals(assignment.key())) {
         return setting;

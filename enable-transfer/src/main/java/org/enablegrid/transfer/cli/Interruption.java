@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.cli;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ final class Interruption {
 
   private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
   private @Nullable Runnable stop;
+  private volatile Duration drainTime = Duration.ZERO;
   private boolean requested;
 
   /** Says how to stop what is running now. A command that never calls this is simply ended. */
@@ -19,6 +21,11 @@ final class Interruption {
     if (requested) {
       stop.run();
     }
+  }
+
+  /** Gives the command this much longer to end. */
+  void allowDraining(Duration time) {
+    drainTime = time;
   }
 
   synchronized boolean isRequested() {
@@ -44,7 +51,8 @@ final class Interruption {
 
   private void stopAndWait() {
     if (!exitCode.isDone() && request()) {
-      exitCode.completeOnTimeout(ExitCode.FAILED, PATIENCE_SECONDS, TimeUnit.SECONDS);
+      exitCode.completeOnTimeout(
+          ExitCode.FAILED, PATIENCE_SECONDS + drainTime.toSeconds(), TimeUnit.SECONDS);
       Runtime.getRuntime().halt(exitCode.join());
     }
   }

@@ -7,6 +7,8 @@ import java.net.UnknownHostException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -14,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.enablegrid.ServerSettings;
 import org.enablegrid.transfer.TransferServer;
 import org.enablegrid.transfer.model.Location;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,18 +37,22 @@ final class ServeCommand implements Command {
           "--catalog",
           "JDBC-URL",
           "Show this replica catalogue in the dashboard and metrics, in place of $EGRID_CATALOG or the one in $EGRID_HOME.");
+  private static final Option CHECK =
+      Option.flag("--check", "Check the configuration and the files that it names, and exit.");
 
   @Override
   public Syntax syntax() {
+    List<Option> options = new ArrayList<>(List.of(ROOT, PORT, BIND, CONFIG, CATALOG, CHECK));
+    options.addAll(GuardKeys.OPTIONS);
     return new Syntax(
         List.of(),
-        List.of(ROOT, PORT, BIND, CONFIG, CATALOG),
+        options,
         """
         The first start writes the site's key, and a token that allows everything, to \
         $EGRID_HOME (by default ~/.local/state/egrid). Give the token to 'egrid site add' on \
         each client.
         Options override the configuration file. The log goes to standard error. Ctrl-C or \
-        SIGTERM stops the server, and clients resume when it is back.
+        SIGTERM lets transfers drain and stops the server. Those that it cuts short resume when it is back.
         """);
   }
 
@@ -57,9 +64,57 @@ final class ServeCommand implements Command {
     Config config = file.isPresent() ? Config.read(file.get(), environment) : context.config();
     Optional<Path> root = root(arguments, config, environment);
 
+    TransferServer.Builder builder = builder(arguments, config, context);
+    root.ifPresent(builder::root);
+    watch.include(config);
+
+    GuardKeys guards = new GuardKeys(arguments, config);
+    builder.guards(guards.guards());
+    Duration drainTime = guards.drainTime();
+    Optional<Path> auditLog = guards.auditLog(environment);
+    List<Path> sensitive = new ArrayList<>(List.of(file.orElse(environment.configFile())));
+    auditLog.ifPresent(sensitive::add);
+    config.get(WebDavKeys.KEY).map(config::resolve).ifPresent(sensitive::add);
+    List<String> warnings = root.map(top -> exposed(sensitive, top, environment)).orElse(List.of());
+    try (AuditFile audit = auditLog.map(AuditFile::new).orElse(null);
+        TransferServer server = build(audit == null ? builder : builder.auditLog(audit))) {
+      if (arguments.has(CHECK)) {
+        check(server, audit, warnings, context.console());
+        return ExitCode.DONE;
+      }
+      Logger log = LoggerFactory.getLogger(ServeCommand.class);
+      CountDownLatch stop = new CountDownLatch(1);
+      context.interruption().allowDraining(drainTime);
+      context.interruption().onRequest(stop::countDown);
+      if (audit != null) {
+        audit.open();
+      }
+      server.start();
+      warnings.forEach(log::warn);
+      ManagedServer.announce(server.address(), environment);
+      announce(server.address(), root, context, log);
+      while (!stop.await(ConfigWatch.POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        watch.poll(server.adviceServer());
+        Optional.ofNullable(audit).ifPresent(AuditFile::follow);
+      }
+      log.info("stopping, once transfers have ended or in {}", Format.duration(drainTime));
+      if (!server.drain(drainTime)) {
+        log.info("cutting short the transfers that are left");
+      }
+      ManagedServer.withdraw(environment);
+    } catch (FileSystemException e) {
+      throw new IOException(
+          Failures.describe(e) + "; a server must be able to write $EGRID_HOME and read its root",
+          e);
+    }
+    return ExitCode.DONE;
+  }
+
+  private static TransferServer.Builder builder(Arguments arguments, Config config, Context context)
+      throws IOException {
+    Environment environment = context.environment();
     TransferServer.Builder builder =
         TransferServer.builder().stateDirectory(environment.stateDirectory());
-    root.ifPresent(builder::root);
     arguments.get(PORT, Units::port).or(() -> config.get(Setting.PORT)).ifPresent(builder::port);
     arguments
         .get(BIND, ServeCommand::address)
@@ -78,31 +133,46 @@ final class ServeCommand implements Command {
       throw UsageException.of(e);
     }
     ServerSettings settings = AdviceKeys.settings(config);
-    builder.advice(
+    return builder.advice(
         advice ->
             config
                 .get(AdviceKeys.HISTORY_LENGTH)
                 .ifPresent(advice.settings(settings)::historyLength));
-    watch.include(config);
+  }
 
-    Logger log = LoggerFactory.getLogger(ServeCommand.class);
-    CountDownLatch stop = new CountDownLatch(1);
-    context.interruption().onRequest(stop::countDown);
-    try (TransferServer server = build(builder)) {
-      server.start();
-      ManagedServer.announce(server.address(), environment);
-      announce(server.address(), root, context, log);
-      while (!stop.await(ConfigWatch.POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        watch.poll(server.adviceServer());
-      }
-      log.info("stopping");
-      ManagedServer.withdraw(environment);
-    } catch (FileSystemException e) {
-      throw new IOException(
-          Failures.describe(e) + "; a server must be able to write $EGRID_HOME and read its root",
-          e);
+  private static void check(
+      TransferServer server, @Nullable AuditFile audit, List<String> warnings, Console console)
+      throws IOException {
+    server.check();
+    if (audit != null) {
+      audit.check();
     }
-    return ExitCode.DONE;
+    warnings.forEach(console::warn);
+    console.print("The configuration is valid.");
+    if (console.isJson()) {
+      console.json().put("valid", true).put("warnings", warnings);
+    }
+  }
+
+  /** A warning for each of the server's own files that a token could reach. */
+  private static List<String> exposed(List<Path> files, Path root, Environment environment) {
+    return files.stream()
+        .filter(file -> real(file).startsWith(real(root)))
+        .filter(file -> !real(file).startsWith(real(environment.stateDirectory())))
+        .map(
+            file ->
+                OsText.show(file)
+                    + " lies under the root, within reach of tokens; keep it elsewhere")
+        .toList();
+  }
+
+  private static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException absent) {
+      Path parent = path.toAbsolutePath().getParent();
+      return parent == null ? path : real(parent).resolve(path.getFileName()).normalize();
+    }
   }
 
   private static TransferServer build(TransferServer.Builder builder) {

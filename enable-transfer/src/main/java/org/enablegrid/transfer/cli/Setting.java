@@ -68,7 +68,7 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
     return names;
   }
 
-  private static List<Subnet> networks(String text) {
+  static List<Subnet> networks(String text) {
     List<String> items = Assignment.items(text);
     if (items.isEmpty()) {
       throw new IllegalArgumentException(

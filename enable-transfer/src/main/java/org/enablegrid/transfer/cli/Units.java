@@ -39,6 +39,10 @@ final class Units {
     return (int) bytes;
   }
 
+  static long sizeBytes(String text) {
+    return bytes(text, unit(text), 1, "a size, such as 500M, 20GiB or 1T");
+  }
+
   /** {@code 50M}, {@code 50MB/s}, {@code 400Mbit} and {@code 400Mbps} are the same rate. */
   static long bytesPerSecond(String text) {
     String expected = "a rate, such as 50M, 48MiB or 400Mbit";

@@ -33,16 +33,18 @@ final class DirectoryTree implements Closeable {
   private final Set<Object> hiddenKeys;
   private final Failures failures;
   private final Descriptors descriptors;
+  private final RootMount mount;
   private final boolean anchored;
   private final Map<FilePath, Directory> cache = new LinkedHashMap<>(16, 0.75f, true);
   private boolean closed;
 
-  DirectoryTree(Path realRoot, Set<Object> hiddenKeys, Descriptors descriptors, Failures failures)
+  DirectoryTree(Path realRoot, Set<Object> hiddenKeys, Path process, Failures failures)
       throws IOException {
     this.realRoot = realRoot;
     this.hiddenKeys = hiddenKeys;
     this.failures = failures;
-    this.descriptors = descriptors;
+    this.descriptors = new Descriptors(process);
+    this.mount = new RootMount(realRoot, process);
     this.anchored = descriptors.exist() && canAnchor(realRoot, descriptors);
   }
 
@@ -69,7 +71,7 @@ final class DirectoryTree implements Closeable {
       directory = cached(known);
     }
     if (directory == null) {
-      directory = remember(enter(FilePath.ROOT, realRoot, realRoot));
+      directory = remember(enterRoot());
     }
     for (FilePath next : missing) {
       try (Directory parent = directory) {
@@ -126,6 +128,22 @@ final class DirectoryTree implements Closeable {
     if (StagingNames.isReserved(name)) {
       throw failures.of(
           Code.INVALID, path, "has a name that is reserved for unfinished copies; use another");
+    }
+  }
+
+  /** No directory of a file system that has gone is in place, so every path then leads here. */
+  private Directory enterRoot() throws IOException {
+    Directory root;
+    try {
+      root = enter(FilePath.ROOT, realRoot, realRoot);
+    } catch (IOException e) {
+      throw mount.isPresent(null) ? e : failures.unmounted();
+    }
+    try (root) {
+      if (!mount.isPresent(root.key())) {
+        throw failures.unmounted();
+      }
+      return root.retain();
     }
   }
 

@@ -38,6 +38,14 @@ final class Failures {
     return of(Code.PERMISSION_DENIED, path, "is the server's private directory; use another path");
   }
 
+  TransferException unmounted() {
+    return new TransferException(
+        Code.STORAGE,
+        "the file system of "
+            + (shownRoot == null ? "the site's root" : show(FilePath.ROOT))
+            + " is no longer mounted; mount it again, then repeat");
+  }
+
   TransferException nameTooLong(FilePath path) {
     return of(Code.INVALID, path, "has a name too long for the file system; shorten it");
   }

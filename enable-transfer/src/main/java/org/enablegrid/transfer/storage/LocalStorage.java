@@ -79,7 +79,7 @@ public sealed class LocalStorage implements Storage {
     }
     try {
       return new WithShortcuts(
-          new DirectoryTree(root.toRealPath(), hiddenKeys, new Descriptors(process), failures),
+          new DirectoryTree(root.toRealPath(), hiddenKeys, process, failures),
           failures,
           hiddenDirectories);
     } catch (IOException e) {
@@ -120,7 +120,8 @@ public sealed class LocalStorage implements Storage {
       nearest = nearest.parent();
     }
     try (Directory directory = tree.open(nearest)) {
-      return OptionalLong.of(Files.getFileStore(directory.anchor()).getUsableSpace());
+      // One statvfs, where a FileStore would first search the table of mounts.
+      return OptionalLong.of(directory.anchor().toFile().getUsableSpace());
     } catch (IOException e) {
       throw failures.reading("examine", nearest, e);
     }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,7 +107,7 @@ class MainTest {
         Files.writeString(
             directory.resolve("site.conf"),
             "root = data\nbind = 127.0.0.1\nport = 1\nfile-mode = 0604\n");
-    Process server = shell("egrid serve --json --port 0 --config site.conf");
+    Process server = shell("egrid serve --json --port 0 --require-encryption --config site.conf");
     await()
         .atMost(Duration.ofMinutes(1))
         .until(() -> read("out").endsWith("\n") || !server.isAlive());
@@ -115,7 +117,15 @@ class MainTest {
     Run.of(client, "site", "add", "s", "127.0.0.1:" + port, "--token-file", "home/token")
         .succeeds();
     Run.of(client, "cp", file.toString(), "s:copy").succeeds();
+    Run.of(client, "cp", "--no-encrypt", file.toString(), "s:clear")
+        .fails(1, "requires encryption");
+    Files.write(directory.resolve("slow"), "x".repeat(100_000).getBytes(StandardCharsets.UTF_8));
+    CompletableFuture<Run> draining =
+        CompletableFuture.supplyAsync(
+            () -> Run.of(client, "cp", "--limit-rate", "100k", "--retry-for", "0", "slow", "s:"));
+    await().pollInterval(Duration.ofMillis(10)).until(() -> data.toFile().list().length > 1);
     server.destroy();
+    draining.join().succeeds();
 
     assertThat(finish(server).succeeds().err().lines())
         .isNotEmpty()

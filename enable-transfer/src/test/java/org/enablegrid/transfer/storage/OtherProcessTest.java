@@ -67,6 +67,16 @@ class OtherProcessTest extends StorageFixture {
 
   @Test
   void aFullDiskIsNamedAndLosesNothing() throws Exception {
+    assertPasses("full", onSmallDisk());
+  }
+
+  @Test
+  void aRootThatIsUnmountedIsRefusedUntilItIsBack() throws Exception {
+    assertPasses("unmounted", onSmallDisk());
+    assertThat(root).isEmptyDirectory();
+  }
+
+  private List<String> onSmallDisk() throws Exception {
     List<String> onSmallDisk =
         List.of(
             "unshare",
@@ -78,7 +88,7 @@ class OtherProcessTest extends StorageFixture {
     needs(
         new ProcessBuilder("sh", "-c", "unshare -rm true").start().waitFor() == 0,
         "mount namespaces");
-    assertPasses("full", onSmallDisk);
+    return onSmallDisk;
   }
 
   @Test
@@ -126,7 +136,7 @@ class OtherProcessTest extends StorageFixture {
     assertThat(process.waitFor()).as(output).isZero();
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws Exception {
     Path root = Path.of(args[1]);
     try (Storage storage = LocalStorage.open(root, List.of())) {
       switch (args[0]) {
@@ -135,6 +145,7 @@ class OtherProcessTest extends StorageFixture {
         case "names" -> useOddNames(storage);
         case "rights" -> meetPermissions(storage, root);
         case "full" -> fillDisk(storage);
+        case "unmounted" -> loseMount(storage, root);
         default -> throw new IllegalArgumentException(args[0]);
       }
     }
@@ -179,6 +190,26 @@ class OtherProcessTest extends StorageFixture {
     } finally {
       Files.setAttribute(root, "unix:mode", 0700);
     }
+  }
+
+  private static void loseMount(Storage storage, Path root) throws Exception {
+    storage.createDirectory(path("a b"));
+    assertThat(storage.freeBytes(path("a b"))).hasValue(256 << 10);
+    try (Storage inner = LocalStorage.open(root.resolve("a b"));
+        StagedFile open = storage.stage(FILE)) {
+      assertThat(new ProcessBuilder("umount", "-l", root.toString()).start().waitFor()).isZero();
+
+      assertFails(Code.STORAGE, () -> open.commit(0, TIME, 0644, true));
+      assertFails(Code.STORAGE, () -> storage.stat(FILE));
+      assertFails(Code.STORAGE, () -> storage.list(FilePath.ROOT));
+      assertFails(Code.STORAGE, () -> storage.stage(path("g")));
+      assertThat(assertFails(Code.STORAGE, () -> inner.stat(FilePath.ROOT)))
+          .contains("no longer mounted");
+    }
+    assertThat(
+            new ProcessBuilder("mount", "-t", "tmpfs", "again", root.toString()).start().waitFor())
+        .isZero();
+    put(storage, FILE, "back");
   }
 
   private static void fillDisk(Storage storage) throws IOException {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.storage.DirectoryReader;
@@ -87,6 +88,11 @@ public class ForwardingStorage implements Storage {
   @Override
   public Duration timePrecision(FilePath directory) throws IOException {
     return delegate.timePrecision(directory);
+  }
+
+  @Override
+  public OptionalLong freeBytes(FilePath directory) throws IOException {
+    return delegate.freeBytes(directory);
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -62,6 +63,10 @@ public final class TestSite implements AutoCloseable {
     server = builder.build();
     server.start();
     port = server.address().getPort();
+  }
+
+  public boolean drain(Duration limit) throws InterruptedException {
+    return server.drain(limit);
   }
 
   public void stop() {

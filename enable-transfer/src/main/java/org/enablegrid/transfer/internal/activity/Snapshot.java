@@ -70,11 +70,11 @@ public record Snapshot(
         failure.map(why -> " error=" + quote(why.getMessage())).orElse(""));
   }
 
-  private static String quote(String text) {
+  static String quote(String text) {
     return quoteEscaped(FilePath.escape(text.getBytes(UTF_8)));
   }
 
-  private static String quoteEscaped(String text) {
+  static String quoteEscaped(String text) {
     return '"' + text.replace("\"", "\\\"") + '"';
   }
 }

@@ -35,12 +35,21 @@ public final class Bearers {
       TokenAuthority own, List<TokenIssuer> issuers, Credentials authorities, DiskPool pool)
       throws IOException {
     this.own = own;
-    this.issued =
-        new IssuedTokens(
-            issuers.stream().map(Bearers::toIssuer).toList(),
-            () -> socketsTrusting(authorities),
-            InstantSource.system());
+    this.issued = trusting(issuers, authorities);
     this.pool = pool;
+  }
+
+  /** Passes if the issuers' key files can be used. Blocks, but contacts no issuer. */
+  public static void check(List<TokenIssuer> issuers, Credentials authorities) throws IOException {
+    trusting(issuers, authorities).close();
+  }
+
+  private static IssuedTokens trusting(List<TokenIssuer> issuers, Credentials authorities)
+      throws IOException {
+    return new IssuedTokens(
+        issuers.stream().map(Bearers::toIssuer).toList(),
+        () -> socketsTrusting(authorities),
+        InstantSource.system());
   }
 
   private static SSLSocketFactory socketsTrusting(Credentials authorities) {
@@ -100,7 +109,8 @@ public final class Bearers {
         why.isUndecided()
             ? TransferException.Code.UNREACHABLE
             : TransferException.Code.UNAUTHENTICATED,
-        Failures.describe(why));
+        Failures.describe(why),
+        why);
   }
 
   void close() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +58,11 @@ final class Call {
     exchange.over().thenAccept(this::release);
   }
 
-  void begin(Sessions sessions, Grant grant) {
+  InetAddress client() {
+    return client.getAddress();
+  }
+
+  void begin(Sessions sessions, Grant grant) throws TransferException {
     visit = sessions.visit(grant, exchange.channel(), loop, "an HTTP " + method(), this::fail);
     if (!method().equals("OPTIONS")) {
       path = RequestPaths.decode(exchange.request().uri());
@@ -220,7 +225,7 @@ final class Call {
     cleanUps.forEach(Runnable::run);
     boolean onlyLooks = Set.of("OPTIONS", "HEAD", "PROPFIND").contains(method());
     boolean hasOwnLine = visit != null && visit.endTransfer(failureOf(answered));
-    LOG.atLevel(hasOwnLine || (onlyLooks && status != 401) ? Level.DEBUG : Level.INFO)
+    LOG.atLevel(hasOwnLine || onlyLooks || visit == null ? Level.DEBUG : Level.INFO)
         .log(
             "{} with {}: {} {}{}",
             client.getAddress().getHostAddress(),

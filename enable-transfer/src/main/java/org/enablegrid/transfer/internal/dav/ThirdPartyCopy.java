@@ -68,7 +68,7 @@ final class ThirdPartyCopy {
     boolean replace = call.overwrites();
     boolean requiresChecksum = requiresChecksum(headers);
     call.note((pulls ? "from " : "to ") + far);
-    call.visit().checkDialOut();
+    call.visit().checkDialOut(far);
     call.visit().check(call.path(), pulls ? Grant.Verb.CREATE : Grant.Verb.READ);
     Location here = Visit.locate(call.path());
     TransferRequest request =

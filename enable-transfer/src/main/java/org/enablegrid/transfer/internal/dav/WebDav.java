@@ -4,10 +4,15 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.HttpExchange;
 import org.enablegrid.internal.net.HttpFiles;
+import org.enablegrid.internal.net.TokenException;
+import org.enablegrid.transfer.internal.activity.Activity;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.serve.Sessions;
 import org.enablegrid.transfer.model.TransferException;
@@ -52,7 +57,11 @@ public final class WebDav implements HttpFiles, AutoCloseable {
     Call call = new Call(exchange);
     if (admit(call)) {
       call.then(
-          bearers.verify(exchange.bearerToken(), call.loop()),
+          bearers
+              .verify(exchange.bearerToken(), call.loop())
+              .whenComplete(
+                  (grant, thrown) ->
+                      Optional.ofNullable(thrown).ifPresent(why -> noteRefusal(call, why))),
           grant -> {
             call.begin(sessions, grant);
             dispatch(call);
@@ -60,6 +69,12 @@ public final class WebDav implements HttpFiles, AutoCloseable {
     } else {
       call.refuse(503, "the server is stopping; try again when it is back");
     }
+  }
+
+  private void noteRefusal(Call call, Throwable thrown) {
+    TransferException why = Failures.from(thrown);
+    Grant lapsed = why.getCause() instanceof TokenException refused ? refused.grant() : null;
+    sessions.audit().turnedAway(Activity.Protocol.WEBDAV.word(), call.client(), lapsed, why);
   }
 
   private synchronized boolean admit(Call call) {

@@ -16,6 +16,7 @@ final class Destination {
   final Handles handles;
   final Owners owners;
   final Writer writer;
+  final Inflow inflow;
 
   private final Map<FilePath, CompletableFuture<Boolean>> openDirectories = new HashMap<>();
 
@@ -30,6 +31,7 @@ final class Destination {
     this.handles = handles;
     this.owners = owners;
     this.writer = writer;
+    this.inflow = new Inflow(disk.loop(), disk.oversight().rate());
     this.existing = new ExistingFiles(disk.storage(), writer);
   }
 

@@ -10,13 +10,25 @@ import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.storage.ReadableFile;
 import org.enablegrid.transfer.storage.Storage;
+import org.jspecify.annotations.Nullable;
 
 /** A storage, with the threads and buffers by which one transfer reaches it. */
-public record Disk(Storage storage, Loop loop, DiskPool pool, ByteBufAllocator allocator) {
+public record Disk(
+    Storage storage, Loop loop, DiskPool pool, ByteBufAllocator allocator, Oversight oversight) {
   private static final int SCAN_BYTES = 256 << 10;
+
+  /** A client's own disk. */
+  public Disk(Storage storage, Loop loop, DiskPool pool, ByteBufAllocator allocator) {
+    this(storage, loop, pool, allocator, Oversight.none());
+  }
+
+  void report(Oversight.Deed deed, FilePath path, @Nullable TransferException failure) {
+    oversight.witness().saw(deed, path, failure);
+  }
 
   <T> void run(DiskPool.Task<T> task, Consumer<T> done, Consumer<TransferException> failed) {
     pool.run(loop, task, done, failed);

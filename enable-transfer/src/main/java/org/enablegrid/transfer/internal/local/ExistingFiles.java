@@ -16,8 +16,13 @@ record ExistingFiles(Storage storage, Writer writer) {
   /** FAT's, the coarsest in use. */
   private static final Duration COARSEST_PRECISION = Duration.ofSeconds(2);
 
-  /** Why the entry need not be written; empty if it must. */
-  Optional<FileResult.Outcome> reasonToSkip(Placement placement) throws IOException {
+  /**
+   * Why the entry need not be written; empty if it must.
+   *
+   * @param ifReplacing runs if it is meant to take another's place
+   */
+  Optional<FileResult.Outcome> reasonToSkip(Placement placement, Runnable ifReplacing)
+      throws IOException {
     FileInfo wanted = placement.info();
     FileInfo found = storage.stat(wanted.path()).orElse(null);
     if (found == null) {
@@ -45,6 +50,7 @@ record ExistingFiles(Storage storage, Writer writer) {
           TransferException.Code.ALREADY_EXISTS,
           wanted.path() + " already exists and differs; remove it, or allow replacing it");
     }
+    ifReplacing.run();
     if (!mayReplace(placement)) {
       throw new TransferException(
           TransferException.Code.PERMISSION_DENIED,

@@ -39,6 +39,7 @@ final class FileWriter {
   private final Disk disk;
   private final Owners owners;
   private final Writer writer;
+  private final Headroom headroom;
   private final boolean stream;
   private volatile FileInfo info;
   private final @Nullable String subject;
@@ -62,6 +63,7 @@ final class FileWriter {
     this.info = info;
     this.stream = info.sizeBytes() == SinkFile.UNKNOWN_SIZE;
     this.subject = subject;
+    this.headroom = new Headroom(disk, info.path());
   }
 
   Writer writer() {
@@ -77,6 +79,7 @@ final class FileWriter {
               .filter(journal -> !journal.sharing().endangers(info));
       held = usable.map(journal -> journal.within(info.sizeBytes())).orElse(List.of());
       recorded = usable.map(journal -> journal.crcs().validFor(info)).orElse(RecordedCrcs.NONE);
+      headroom.checkFits(info.sizeBytes() - held.stream().mapToLong(Range::length).sum());
     }
     return held;
   }
@@ -95,6 +98,7 @@ final class FileWriter {
   synchronized long write(Block block) throws IOException {
     StagedFile file = stage();
     checkBounds(block.range());
+    headroom.take(block.isZeros() ? 0 : block.range().length());
     long before = storedBytes();
     for (Range gap : ledger.missing(block.range())) {
       requireNonNull(sparse).write(block.bytes(gap), gap.offset());
@@ -149,6 +153,7 @@ final class FileWriter {
     checkBounds(range);
     boolean whole = ledger.missing(range).equals(List.of(range));
     if (whole) {
+      headroom.take(range.length());
       ledger.add(range, crc);
       journalIfDue(file);
     }
@@ -257,6 +262,7 @@ final class FileWriter {
         || !(disk.storage() instanceof WholeFiles.Provider storage)) {
       return false;
     }
+    headroom.take(info.sizeBytes());
     owners.acquire(info.path(), this);
     try {
       closed = storage.wholeFiles().write(info, block.bytes(block.range()), replace);

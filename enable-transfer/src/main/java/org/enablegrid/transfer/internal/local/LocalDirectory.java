@@ -65,6 +65,9 @@ final class LocalDirectory extends LocalEntry {
 
   private boolean make() throws IOException {
     boolean isNew = !info.path().isRoot() && storage.createDirectory(info.path());
+    if (isNew) {
+      report(null);
+    }
     if (isNew ? isPrivate() : mayChange() && isReadOnly()) {
       // Private from the start, and writable by us until the end even if it is to be read-only.
       storage.setDirectoryAttributes(info.path(), info.modified(), info.mode() | OWNER_ALL);

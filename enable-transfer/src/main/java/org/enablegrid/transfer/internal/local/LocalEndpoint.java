@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
@@ -11,6 +12,7 @@ import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.TransferException;
 
 /** A storage in this process, as one transfer's source or sink. It leaves the storage open. */
 public final class LocalEndpoint implements Endpoint {
@@ -26,14 +28,15 @@ public final class LocalEndpoint implements Endpoint {
   public LocalEndpoint(Disk disk, ReadPace pace, Owners owners, Writer writer) {
     this.disk = disk;
     this.handles = new Handles(disk);
-    this.reads = new ReadQueue(disk.loop(), pace);
+    this.reads = new ReadQueue(disk.loop(), pace, disk.oversight().rate());
     this.destination = new Destination(disk, handles, owners, writer);
     this.operations = new FileOperations(disk, handles);
   }
 
   @Override
   public Listing list(List<FilePath> roots, int depth, Listing.Events events) {
-    return new LocalListing(disk, handles, new TreeWalker(disk.storage(), roots, depth), events);
+    return new LocalListing(
+        disk, handles, new TreeWalker(disk.storage(), roots, depth), new Witnessed(roots, events));
   }
 
   @Override
@@ -76,12 +79,14 @@ public final class LocalEndpoint implements Endpoint {
 
   @Override
   public CompletableFuture<Optional<FileInfo>> stat(FilePath path) {
-    return counted(() -> disk.storage().stat(path));
+    return counted(Oversight.Deed.STAT, path, () -> disk.storage().stat(path));
   }
 
   @Override
   public CompletableFuture<Void> delete(FilePath path, boolean recursive) {
     return counted(
+            Oversight.Deed.DELETE,
+            path,
             () -> {
               destination.owners.displaceDisconnected(path);
               operations.delete(path, recursive);
@@ -92,23 +97,65 @@ public final class LocalEndpoint implements Endpoint {
 
   @Override
   public CompletableFuture<Void> createDirectories(FilePath path) {
-    return counted(() -> FileOperations.createDirectories(disk.storage(), path))
+    return counted(
+            Oversight.Deed.MKDIR,
+            path,
+            () -> FileOperations.createDirectories(disk.storage(), path))
         .thenAccept(isNew -> {});
   }
 
   @Override
   public CompletableFuture<String> checksum(FilePath path, ChecksumAlgorithm algorithm) {
-    return counted(() -> operations.checksum(path, algorithm));
+    return counted(Oversight.Deed.CHECKSUM, path, () -> operations.checksum(path, algorithm));
   }
 
-  private <T> CompletableFuture<T> counted(DiskPool.Task<T> task) {
+  private <T> CompletableFuture<T> counted(
+      Oversight.Deed deed, FilePath path, DiskPool.Task<T> task) {
     handles.opened();
-    return disk.submit(task).whenComplete((value, failure) -> handles.closed());
+    return disk.submit(task)
+        .whenComplete(
+            (value, thrown) -> {
+              disk.report(deed, path, thrown == null ? null : Failures.from(thrown));
+              handles.closed();
+            });
   }
 
   /** The caller has closed its listings and files. */
   @Override
   public CompletableFuture<Void> close() {
+    destination.inflow.close();
     return handles.drain();
+  }
+
+  /** Tells the witness what a listing could not enter. */
+  private final class Witnessed implements Listing.Events {
+    private final List<FilePath> roots;
+    private final Listing.Events events;
+
+    Witnessed(List<FilePath> roots, Listing.Events events) {
+      this.roots = roots;
+      this.events = events;
+    }
+
+    @Override
+    public void entry(int root, FileInfo info) {
+      events.entry(root, info);
+    }
+
+    @Override
+    public void unreadable(int root, FilePath path, TransferException failure) {
+      disk.report(Oversight.Deed.LIST, roots.get(root), failure);
+      events.unreadable(root, path, failure);
+    }
+
+    @Override
+    public void listed() {
+      events.listed();
+    }
+
+    @Override
+    public void failed(TransferException failure) {
+      events.failed(failure);
+    }
   }
 }

@@ -10,6 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.TransferException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What files, links and directories share as they are made: one disk task at a time, and an end.
@@ -25,6 +26,7 @@ abstract class LocalEntry implements SinkFile {
 
   private boolean closed;
   private boolean discard;
+  private volatile boolean replacing;
 
   LocalEntry(Destination destination, Placement placement, Events events) {
     this.destination = destination;
@@ -88,6 +90,16 @@ abstract class LocalEntry implements SinkFile {
     return closed;
   }
 
+  final void markReplacing() {
+    replacing = true;
+  }
+
+  /** A success is told from the task that commits, since the client may leave before it ends. */
+  final void report(@Nullable TransferException failure) {
+    Oversight.Deed deed = replacing ? Oversight.Deed.OVERWRITE : Oversight.Deed.CREATE;
+    destination.disk.report(deed, info.path(), failure);
+  }
+
   final void end(FileResult.Outcome outcome) {
     if (outcome == FileResult.Outcome.KEPT_EXISTING) {
       destination.owners.arrivals.decline(info.path());
@@ -100,6 +112,7 @@ abstract class LocalEntry implements SinkFile {
   void fail(TransferException failure) {
     if (!closed) {
       destination.owners.arrivals.decline(info.path());
+      report(failure);
       close(failure.code() != TransferException.Code.NO_SPACE);
       events.failed(failure);
     }

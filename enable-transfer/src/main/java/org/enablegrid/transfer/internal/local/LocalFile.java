@@ -61,7 +61,8 @@ final class LocalFile extends LocalEntry {
   }
 
   private Runnable inspect() throws IOException {
-    Optional<FileResult.Outcome> skipped = destination.existing().reasonToSkip(placement);
+    Optional<FileResult.Outcome> skipped =
+        destination.existing().reasonToSkip(placement, this::markReplacing);
     if (skipped.isPresent()) {
       return () -> end(skipped.get());
     }
@@ -71,6 +72,10 @@ final class LocalFile extends LocalEntry {
 
   @Override
   public void write(Block block) {
+    destination.inflow.admit(block, this::isClosed, this::take);
+  }
+
+  private void take(Block block) {
     if (isClosed()) {
       block.release();
       return;
@@ -165,6 +170,7 @@ final class LocalFile extends LocalEntry {
       }
     }
     if (!declined) {
+      report(null);
       block.markWritten();
     }
     return declined
@@ -191,6 +197,7 @@ final class LocalFile extends LocalEntry {
     boolean commit = commitAs.isPresent() && writer.isComplete();
     if (commit) {
       writer.commit(commitAs.getAsInt(), destination.existing().mayReplace(placement));
+      report(null);
     }
     return new Written(bytes, false, commit);
   }

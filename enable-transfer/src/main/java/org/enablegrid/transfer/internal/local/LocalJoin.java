@@ -32,6 +32,10 @@ final class LocalJoin implements SinkFile {
 
   @Override
   public void write(Block block) {
+    destination.inflow.admit(block, () -> closed, this::take);
+  }
+
+  private void take(Block block) {
     if (closed) {
       block.release();
       return;

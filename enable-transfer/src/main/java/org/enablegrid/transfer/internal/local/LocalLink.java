@@ -15,9 +15,11 @@ final class LocalLink extends LocalEntry {
   void begin(boolean parentIsNew) {
     runTask(
         () -> {
-          Optional<FileResult.Outcome> skipped = destination.existing().reasonToSkip(placement);
+          Optional<FileResult.Outcome> skipped =
+              destination.existing().reasonToSkip(placement, this::markReplacing);
           if (skipped.isEmpty()) {
             destination.disk.storage().createLink(info.path(), info.linkTarget(), info.modified());
+            report(null);
           }
           return skipped;
         },

@@ -39,6 +39,7 @@ final class LocalSourceFile implements SourceFile {
     this.reader = reader;
     this.events = events;
     handles.opened();
+    disk.report(Oversight.Deed.READ, info.path(), null);
     if (info.sizeBytes() == 0) {
       start(() -> () -> {}, () -> {});
     }
@@ -164,6 +165,7 @@ final class LocalSourceFile implements SourceFile {
 
   private void fail(TransferException failure) {
     if (!closed) {
+      disk.report(Oversight.Deed.READ, info.path(), failure);
       close();
       events.failed(failure);
     }

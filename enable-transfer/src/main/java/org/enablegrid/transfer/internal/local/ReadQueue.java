@@ -29,13 +29,15 @@ final class ReadQueue {
   private final Loop loop;
   private final ReadPace pace;
   private final RateLimit rateLimit;
+  private final SharedRate serverRate;
   private final PriorityQueue<Wanted> reads = new PriorityQueue<>();
   private final PriorityQueue<Wanted> digests = new PriorityQueue<>();
   private long turns;
   private int runningDigests;
   private boolean paused;
 
-  ReadQueue(Loop loop, ReadPace pace) {
+  ReadQueue(Loop loop, ReadPace pace, SharedRate serverRate) {
+    this.serverRate = serverRate;
     this.loop = loop;
     this.pace = pace;
     this.rateLimit = new RateLimit(pace.limitBytesPerSecond());
@@ -78,13 +80,31 @@ final class ReadQueue {
       } else {
         int blockBytes =
             reads.element().file.isInHole() ? HOLE_BYTES : pace.blockBytes().getAsInt();
-        Wanted next = take(reads, rateLimit.largestBlockBytes(blockBytes));
+        Wanted next =
+            take(reads, serverRate.largestBlockBytes(rateLimit.largestBlockBytes(blockBytes)));
         if (next != null) {
           rateLimit.spend(next.range.length(), System.nanoTime());
-          next.file.startRead(next.range, pace);
+          startInTurn(next);
         }
       }
     }
+  }
+
+  private void startInTurn(Wanted next) {
+    long waitNanos = serverRate.reserveNanos(next.range.length());
+    if (waitNanos <= 0) {
+      next.file.startRead(next.range, pace);
+      return;
+    }
+    paused = true;
+    loop.after(
+        waitNanos,
+        () -> {
+          if (!next.file.isClosed()) {
+            next.file.startRead(next.range, pace);
+          }
+          resume();
+        });
   }
 
   private void resume() {

@@ -13,6 +13,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.enablegrid.EnableServer;
+import org.enablegrid.internal.net.Auditor;
+import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.HttpCall;
 import org.enablegrid.internal.net.HttpReply;
 import org.enablegrid.internal.net.HttpRoute;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers {@code /health}, {@code /metrics} and {@code /dashboard}. Thread-safe. */
 public final class Monitor {
   private final TokenAuthority tokens;
+  private final Auditor auditor;
   private final Executor pool;
   private final @Nullable PrometheusExport export;
   private final Map<String, Section> sections = new ConcurrentHashMap<>();
@@ -38,7 +41,9 @@ public final class Monitor {
   /**
    * @param export null without its optional dependency
    */
-  public Monitor(TokenAuthority tokens, Executor pool, @Nullable PrometheusExport export) {
+  public Monitor(
+      TokenAuthority tokens, Auditor auditor, Executor pool, @Nullable PrometheusExport export) {
+    this.auditor = auditor;
     this.tokens = tokens;
     this.pool = pool;
     this.export = export;
@@ -76,6 +81,13 @@ public final class Monitor {
     listener.route("/dashboard", encrypted(this::dashboard));
   }
 
+  /** Has load balancers send their clients elsewhere. */
+  public static void announceStop(Listener listener) {
+    listener.route(
+        "/health",
+        call -> CompletableFuture.completedFuture(HttpReply.text(503, "the server is stopping")));
+  }
+
   private HttpRoute encrypted(Function<HttpCall, HttpReply> answer) {
     return call ->
         call.encrypted()
@@ -96,8 +108,14 @@ public final class Monitor {
       return unauthenticated("a token is needed; send it as 'Authorization: Bearer TOKEN'");
     }
     try {
-      return answer.apply(new Viewer(tokens.verify(token)));
+      Grant grant = tokens.verify(token);
+      HttpReply reply = answer.apply(new Viewer(grant));
+      if (reply.status() == 403) {
+        auditor.note(call, grant, call.path(), "the token may not read this");
+      }
+      return reply;
     } catch (TokenException e) {
+      auditor.note(call, e.grant(), call.path(), e.getMessage());
       return unauthenticated(String.valueOf(e.getMessage()));
     }
   }

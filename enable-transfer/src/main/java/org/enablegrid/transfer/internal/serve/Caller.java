@@ -33,7 +33,7 @@ record Caller(
   /** A transfer that the server runs itself for this caller. */
   Caller ordering(String orderId, Activities activities) {
     return new Caller(
-        rights,
+        rights.ordering(address),
         address,
         orderId,
         "the server, as ordered by " + description,

@@ -81,7 +81,12 @@ final class CarryService implements Carries {
   private CompletableFuture<Pair> vet(Carriage carriage) {
     return serving
         .pool()
-        .submit(loop, () -> table.outbound().vet(carriage.peer(), caller))
+        .submit(
+            loop,
+            () -> {
+              caller.rights().checkEncrypted(carriage.encrypted());
+              return table.outbound().vet(carriage.peer(), caller);
+            })
         .thenApplyAsync(peer -> connect(carriage, peer), loop);
   }
 

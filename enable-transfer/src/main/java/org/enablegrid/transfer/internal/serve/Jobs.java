@@ -46,6 +46,7 @@ final class Jobs {
     if (running != null && !running.ended().isDone()) {
       return running.attach(order, follower) ? null : running;
     }
+    table.checkOpen();
     if (closed || byId.size() >= MAX_JOBS) {
       throw new TransferException(
           TransferException.Code.UNREACHABLE,

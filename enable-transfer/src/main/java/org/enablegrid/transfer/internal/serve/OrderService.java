@@ -1,5 +1,7 @@
 package org.enablegrid.transfer.internal.serve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,8 +14,10 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
+import org.enablegrid.transfer.internal.activity.AuditLog;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.local.DiskPool;
 import org.enablegrid.transfer.internal.remote.block.Scout;
@@ -60,16 +64,21 @@ final class OrderService implements Orders {
   public void grant(int handle, List<Grant.Scope> scopes, boolean dialOut) {
     prepare(
         handle,
-        () ->
-            serving
-                .tokens()
-                .mint(
-                    caller
-                        .rights()
-                        .grant()
-                        .narrowedTo(scopes, dialOut, Instant.now().plus(GRANT_LIFE)))
-                .secret(),
+        () -> lend(scopes, dialOut),
         token -> replies(handle).answered(Optional.empty(), token));
+  }
+
+  private String lend(List<Grant.Scope> scopes, boolean dialOut) {
+    Grant lent =
+        caller.rights().grant().narrowedTo(scopes, dialOut, Instant.now().plus(GRANT_LIFE));
+    String token = serving.tokens().mint(lent).secret();
+    String allowed =
+        lent.scopes().stream().map(Grant.Scope::toString).collect(Collectors.joining(" "));
+    caller
+        .rights()
+        .trail()
+        .note("grant", AuditLog.field("scopes", FilePath.escape(allowed.getBytes(UTF_8))), null);
+    return token;
   }
 
   @Override
@@ -120,6 +129,7 @@ final class OrderService implements Orders {
   }
 
   private Feeding vetted(Feeding feeding) throws TransferException {
+    caller.rights().checkEncrypted(feeding.encrypted());
     List<Feeding.Relay> relays = new ArrayList<>();
     for (Feeding.Relay relay : feeding.relays()) {
       relays.add(new Feeding.Relay(table.outbound().vet(relay.site(), caller), relay.directory()));
@@ -153,6 +163,7 @@ final class OrderService implements Orders {
   }
 
   private Order vetted(Order order) throws TransferException {
+    caller.rights().checkEncrypted(order.request().encrypted());
     List<Site> peers = new ArrayList<>();
     for (Site peer : order.peers()) {
       peers.add(table.outbound().vet(peer, caller));

@@ -37,7 +37,11 @@ public final class Outbound implements PathMemory, AutoCloseable {
   /** Blocks. The site as this caller may have it dialled. */
   Site vet(Site site, Caller caller) throws TransferException {
     caller.rights().checkDialOut();
-    return serving.dialPolicy().vet(site, caller.address());
+    try {
+      return serving.dialPolicy().vet(site, caller.address());
+    } catch (TransferException why) {
+      throw noted(why, caller);
+    }
   }
 
   /** How this caller may have URLs approached. Every address is vetted, redirects' too. */
@@ -48,7 +52,18 @@ public final class Outbound implements PathMemory, AutoCloseable {
         serving.authorities(),
         headers,
         requiresChecksum,
-        address -> serving.dialPolicy().vet(address, caller.address()));
+        address -> {
+          try {
+            serving.dialPolicy().vet(address, caller.address());
+          } catch (TransferException why) {
+            throw noted(why, caller);
+          }
+        });
+  }
+
+  private static TransferException noted(TransferException refusal, Caller caller) {
+    caller.rights().trail().note("dial", "", refusal);
+    return refusal;
   }
 
   /** Counts a third-party copy, until the result is run. */

@@ -7,7 +7,6 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
-import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.activity.Activity;
 import org.enablegrid.transfer.internal.endpoint.Block;
@@ -63,18 +62,19 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private boolean sharing;
   private boolean ended;
 
-  ServedSession(Serving serving, Sessions table, Hello hello, Grant grant, Channel first) {
+  ServedSession(Serving serving, Sessions table, Hello hello, Rights rights, Channel first) {
     this.serving = serving;
     this.table = table;
     this.hello = hello;
-    this.rights = new Rights(grant, serving.tokens());
+    this.rights = rights;
     this.local = ((InetSocketAddress) first.localAddress()).getAddress();
     this.client = ((InetSocketAddress) first.remoteAddress()).getAddress();
     this.loop = new Loop(first.eventLoop());
     this.buffers = Buffers.of(hello.terms(), serving.kernel());
     LongSupplier memoryBytes = () -> table.shares().memoryBytes(client);
-    this.session = new Session(loop, new MemoryBudget(memoryBytes), this);
-    this.activity = table.activities().open(Activity.Protocol.BLOCK, grant, client);
+    LongSupplier receiveBytes = () -> serving.guards().receiveMemoryBytes(memoryBytes.getAsLong());
+    this.session = new Session(loop, new MemoryBudget(receiveBytes), this);
+    this.activity = table.activities().open(Activity.Protocol.BLOCK, rights.grant(), client);
     Caller caller =
         new Caller(
             rights,
@@ -127,7 +127,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
             .orElse(terms);
   }
 
-  private void tune(Terms terms) {
+  private void tune(Terms asked) {
+    Terms terms = asked.limitedTo(serving.guards().rate().cap(asked.limitBytesPerSecond()));
     if (!ended) {
       tuner =
           new Tuner(

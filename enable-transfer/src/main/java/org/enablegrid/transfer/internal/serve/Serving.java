@@ -28,4 +28,5 @@ public record Serving(
     TokenAuthority tokens,
     DialPolicy dialPolicy,
     Credentials authorities,
-    EnableServer advice) {}
+    EnableServer advice,
+    Guards guards) {}

@@ -11,6 +11,7 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.enablegrid.internal.net.Listener;
 import org.enablegrid.internal.net.TokenException;
 import org.enablegrid.transfer.internal.activity.Activities;
 import org.enablegrid.transfer.internal.activity.Activity;
+import org.enablegrid.transfer.internal.activity.AuditLog;
 import org.enablegrid.transfer.internal.activity.CountedFiles;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Failures;
@@ -65,7 +67,7 @@ public final class Sessions implements AutoCloseable {
   private final Outbound outbound;
   private final Jobs jobs;
   private final Activities activities;
-  private boolean closed;
+  private volatile boolean closed;
 
   public Sessions(Serving serving, Activities activities) {
     this.activities = activities;
@@ -77,7 +79,27 @@ public final class Sessions implements AutoCloseable {
   public void register(Listener listener) {
     listener.onBlockProtocol(channel -> awaitJoin(channel, new HelloReader()));
     listener.onClearStream(this::challenge);
+    serving.guards().register(listener);
     serving.tokens().revocations().afterEachLook(underway::stopRevoked);
+  }
+
+  public AuditLog audit() {
+    return serving.guards().audit();
+  }
+
+  /** Takes no new work, and returns whether what is under way has ended within the limit. */
+  public boolean drain(Duration limit) throws InterruptedException {
+    synchronized (this) {
+      closed = true;
+    }
+    return underway.awaitNone(limit);
+  }
+
+  /** Passes unless the server drains or has closed. */
+  void checkOpen() throws TransferException {
+    if (closed) {
+      throw stopping();
+    }
   }
 
   Underway underway() {
@@ -111,13 +133,11 @@ public final class Sessions implements AutoCloseable {
    * @param stop ends the request early, on its loop
    */
   public Visit visit(
-      Grant grant,
-      Channel channel,
-      Loop loop,
-      String description,
-      Consumer<TransferException> stop) {
-    Rights rights = new Rights(grant, serving.tokens());
+      Grant grant, Channel channel, Loop loop, String description, Consumer<TransferException> stop)
+      throws TransferException {
+    checkOpen();
     InetAddress address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+    Rights rights = Rights.of(serving, Activity.Protocol.WEBDAV, address, grant);
     String id = Long.toHexString(random.nextLong());
     Activity activity = activities.open(Activity.Protocol.WEBDAV, grant, address);
     Caller caller = new Caller(rights, address, id, description, channel::isActive, activity);
@@ -145,7 +165,11 @@ public final class Sessions implements AutoCloseable {
   Endpoint open(Caller caller, Loop loop, ReadPace pace) {
     Disk disk =
         new Disk(
-            requireNonNull(serving.storage()), loop, serving.pool(), serving.network().allocator());
+            requireNonNull(serving.storage()),
+            loop,
+            serving.pool(),
+            serving.network().allocator(),
+            serving.guards().oversight(caller.rights().trail()));
     Endpoint files =
         new SiteFiles(
             serving,
@@ -203,12 +227,7 @@ public final class Sessions implements AutoCloseable {
       throw new TransferException(
           TransferException.Code.UNREACHABLE, "the server no longer knows this session");
     }
-    Grant grant;
-    try {
-      grant = serving.tokens().verify(hello.token());
-    } catch (TokenException e) {
-      throw new TransferException(TransferException.Code.UNAUTHENTICATED, Failures.describe(e));
-    }
+    Rights rights = admit(hello, ((InetSocketAddress) channel.remoteAddress()).getAddress());
     if (serving.storage() == null) {
       throw new TransferException(
           TransferException.Code.INCOMPATIBLE,
@@ -220,10 +239,26 @@ public final class Sessions implements AutoCloseable {
           : new TransferException(
               TransferException.Code.UNREACHABLE, "the server is full; try again later");
     }
-    ServedSession session = new ServedSession(serving, this, hello, grant, channel);
+    ServedSession session = new ServedSession(serving, this, hello, rights, channel);
     byId.put(hello.key().id(), session);
     session.start();
     return session;
+  }
+
+  private Rights admit(Hello hello, InetAddress peer) throws TransferException {
+    try {
+      Rights rights =
+          Rights.of(serving, Activity.Protocol.BLOCK, peer, serving.tokens().verify(hello.token()));
+      rights.checkEncrypted(hello.terms().encrypted());
+      return rights;
+    } catch (TokenException e) {
+      TransferException why =
+          new TransferException(TransferException.Code.UNAUTHENTICATED, Failures.describe(e));
+      if (hello.streamId() == Hello.CONTROL) {
+        audit().turnedAway(Activity.Protocol.BLOCK.word(), peer, e.grant(), why);
+      }
+      throw why;
+    }
   }
 
   private static TransferException stopping() {
@@ -277,7 +312,7 @@ public final class Sessions implements AutoCloseable {
     /** The client closes when it has read why; closing first could reset that away. */
     private void refuse(Channel channel, @Nullable Hello hello, TransferException why) {
       if (hello == null || hello.streamId() == Hello.CONTROL) {
-        LOG.info("Refused {}: {}", channel.remoteAddress(), why.getMessage());
+        LOG.debug("Refused {}: {}", channel.remoteAddress(), why.getMessage());
         channel.writeAndFlush(Hello.refusal(why));
       } else {
         Connections.abort(channel);

@@ -2,13 +2,17 @@ package org.enablegrid.transfer.internal.serve;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.net.InetAddress;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import org.enablegrid.internal.net.Grant;
 import org.enablegrid.transfer.internal.diagnosis.FloodPlan;
 import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.trial.TrialHost;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class TrialService implements Trials {
   /** A client asks for a few things at a time, so only a broken one gets here. */
   private static final int MAX_UNANSWERED = 16;
+
+  private static final long SCRATCH_BYTES = 256 << 20;
 
   private final TrialHost.Bench bench;
   private final TrialHost.Disks disks;
@@ -51,9 +57,32 @@ final class TrialService implements Trials {
             memoryBytes,
             serving.kernel().allowedCongestion().contains("bbr"),
             () -> local);
-    this.disks = new TrialHost.Disks(requireNonNull(serving.storage()), rights::check);
+    this.disks =
+        new TrialHost.Disks(
+            requireNonNull(serving.storage()),
+            (path, verbs) -> permit(serving, rights, path, verbs));
     this.rights = rights;
     this.tuned = terms.flow() != Terms.Flow.NONE;
+  }
+
+  /** Blocks. The scratch file must fit above the floor of free space. */
+  private static void permit(Serving serving, Rights rights, FilePath path, Grant.Verb... verbs)
+      throws TransferException {
+    rights.check(path, verbs);
+    long floorBytes = serving.guards().minFreeBytes();
+    boolean writes = List.of(verbs).equals(List.of(Grant.Verb.CREATE));
+    if (writes && floorBytes > 0 && freeBytes(serving, path) - SCRATCH_BYTES < floorBytes) {
+      throw new TransferException(
+          TransferException.Code.NO_SPACE, "the site's disk is near its floor of free space");
+    }
+  }
+
+  private static long freeBytes(Serving serving, FilePath path) throws TransferException {
+    try {
+      return requireNonNull(serving.storage()).freeBytes(path).orElse(Long.MAX_VALUE);
+    } catch (IOException e) {
+      throw Failures.from(e);
+    }
   }
 
   /** A trial holds its streams back on purpose, so its session says nothing of the path. */
@@ -104,7 +133,7 @@ final class TrialService implements Trials {
     }
     Reply replies = new Replies(bench.session(), handle, last -> unanswered--);
     try {
-      rights.checkUnexpired();
+      rights.checkInForce();
     } catch (TransferException expired) {
       replies.failed(expired);
       return;

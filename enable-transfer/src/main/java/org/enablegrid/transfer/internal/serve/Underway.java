@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.serve;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -8,6 +9,8 @@ import org.enablegrid.transfer.model.TransferException;
 
 /** The sessions, requests and ordered copies that a server is working on. Thread-safe. */
 final class Underway {
+  private static final long LOOK_EVERY_MILLIS = 20;
+
   private record Work(Rights rights, BooleanSupplier live, Consumer<TransferException> stop) {}
 
   private final Map<Object, Work> all = new ConcurrentHashMap<>();
@@ -32,13 +35,22 @@ final class Underway {
             try {
               work.rights.checkInForce();
             } catch (TransferException revoked) {
+              work.rights.trail().note("stop", "", revoked);
               work.stop.accept(revoked);
             }
           }
         });
   }
 
-  long count() {
-    return all.values().stream().filter(work -> work.live.getAsBoolean()).count();
+  /** Returns whether all live work has ended within the limit. */
+  boolean awaitNone(Duration limit) throws InterruptedException {
+    long startNanos = System.nanoTime();
+    while (all.values().stream().anyMatch(work -> work.live.getAsBoolean())) {
+      if (Duration.ofNanos(System.nanoTime() - startNanos).compareTo(limit) >= 0) {
+        return false;
+      }
+      Thread.sleep(LOOK_EVERY_MILLIS);
+    }
+    return true;
   }
 }

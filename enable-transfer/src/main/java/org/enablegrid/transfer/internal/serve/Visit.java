@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.internal.net.WindowPlan;
+import org.enablegrid.transfer.internal.activity.AuditLog;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
@@ -102,6 +103,15 @@ public final class Visit {
                 check(to, Grant.Verb.OVERWRITE);
               }
               storage.move(from, to, replace && allows(to, Grant.Verb.OVERWRITE));
+              caller
+                  .rights()
+                  .trail()
+                  .note(
+                      "rename",
+                      AuditLog.field("path", from)
+                          + AuditLog.field("to", to)
+                          + (taken ? " replaced=yes" : ""),
+                      null);
               storage.flushDirectory(to.parent());
               if (!from.parent().equals(to.parent())) {
                 storage.flushDirectory(from.parent());
@@ -110,9 +120,13 @@ public final class Visit {
             });
   }
 
-  /** Passes if the token may have the server connect to other hosts. */
-  public void checkDialOut() throws TransferException {
+  /** Passes if the token may have the server copy to or from this URL. */
+  public void checkDialOut(Location url) throws TransferException {
     caller.rights().checkDialOut();
+    String scheme = url.server().orElseThrow().getScheme();
+    caller
+        .rights()
+        .checkEncrypted(scheme.equalsIgnoreCase("https") || scheme.equalsIgnoreCase("davs"));
   }
 
   /** One of the server's files, as a request for {@link #start} names it. */

@@ -45,6 +45,19 @@ public record Terms(
         kernel);
   }
 
+  public Terms limitedTo(long bytesPerSecond) {
+    return new Terms(
+        flow,
+        encrypted,
+        fixedStreams,
+        fixedBufferBytes,
+        bytesPerSecond,
+        firstStreams,
+        rttMicros,
+        knownBytesPerSecond,
+        kernel);
+  }
+
   void write(FrameWriter frame) {
     frame
         .choice(Choices.FLOWS, flow)

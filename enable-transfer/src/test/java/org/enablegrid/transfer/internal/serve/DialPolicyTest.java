@@ -10,8 +10,11 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Subnet;
+import org.enablegrid.transfer.internal.activity.Activity;
+import org.enablegrid.transfer.internal.activity.AuditLog;
 import org.enablegrid.transfer.internal.remote.foreign.Access;
 import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.Site;
@@ -84,12 +87,16 @@ class DialPolicyTest {
   void aThirdPartyCopyIsGuardedByThePolicyAndTheToken() throws IOException {
     DialPolicy policy =
         new DialPolicy(List.of(Subnet.parse("192.0.2.0/24")), name -> numeric("203.0.113.1"));
+    Guards guards = new Guards(false, false, List.of(), null, 0, new AuditLog(null, () -> 0));
     Serving serving =
-        new Serving(null, null, null, null, null, null, null, policy, Credentials.none(), null);
+        new Serving(
+            null, null, null, null, null, null, null, policy, Credentials.none(), null, guards);
     InetAddress client = numeric(REMOTE_CALLER)[0];
+    Function<Grant, Rights> rights =
+        grant -> Rights.of(serving, Activity.Protocol.WEBDAV, client, grant);
     Caller owner =
-        new Caller(new Rights(Grant.everything("a"), null), client, "", "", () -> true, null);
-    Rights homebound = new Rights(new Grant("b", "b", List.of(), null, false), null);
+        new Caller(rights.apply(Grant.everything("a")), client, "", "", () -> true, null);
+    Rights homebound = rights.apply(new Grant("b", "b", List.of(), null, false));
     try (Outbound outbound = new Outbound(serving)) {
       Access.Guard guard = outbound.accessFor(owner, Map.of(), false).guard();
 

@@ -1,0 +1,99 @@
+package org.enablegrid.transfer.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The file that {@code audit-log} names. Each line is one append, so a kill loses none. */
+final class AuditFile implements Consumer<String>, Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(AuditFile.class);
+
+  private final Path file;
+  private @Nullable OutputStream out;
+  private @Nullable Object key;
+  private boolean failing;
+
+  AuditFile(Path file) {
+    this.file = file;
+  }
+
+  /** Passes if it could be opened, and makes no file. */
+  void check() throws IOException {
+    Path existing = Files.exists(file) ? file : file.toAbsolutePath().resolveSibling(".");
+    if (Files.isDirectory(file) || !Files.isWritable(existing)) {
+      throw new IOException(
+          "cannot write the audit log "
+              + OsText.show(file)
+              + "; name a file in a directory that this user may write");
+    }
+  }
+
+  synchronized void open() throws IOException {
+    check();
+    if (Files.notExists(file)) {
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+    // Not a channel, which any writer's interrupt would close for all.
+    OutputStream next = new FileOutputStream(file.toFile(), true);
+    close();
+    out = next;
+    key = currentKey();
+  }
+
+  /** Begins a new file once the old one has been moved away, as logrotate does. */
+  synchronized void follow() {
+    try {
+      if (Files.notExists(file) || !Objects.equals(key, currentKey())) {
+        open();
+      }
+    } catch (IOException e) {
+      warn(e);
+    }
+  }
+
+  private @Nullable Object currentKey() throws IOException {
+    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+  }
+
+  @Override
+  public synchronized void accept(String line) {
+    try {
+      if (out != null) {
+        out.write(
+            (Instant.ofEpochMilli(System.currentTimeMillis()) + " " + line + "\n").getBytes(UTF_8));
+        failing = false;
+      }
+    } catch (IOException e) {
+      warn(e);
+    }
+  }
+
+  private void warn(IOException why) {
+    if (!failing) {
+      LOG.warn("cannot write the audit log {}: {}", OsText.show(file), Failures.describe(why));
+    }
+    failing = true;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    if (out != null) {
+      out.close();
+      out = null;
+    }
+  }
+}
