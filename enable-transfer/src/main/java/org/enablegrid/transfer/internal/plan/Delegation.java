@@ -40,6 +40,9 @@ final class Delegation implements Work {
 
   private long doneBytes;
 
+  /** A young grant runs out when its site's clock jumps, and a new one mends that. */
+  private boolean mayRenewEarly = true;
+
   Delegation(Endpoints endpoints, TransferRequest request, Tally tally) {
     this.endpoints = endpoints;
     this.loop = endpoints.loop();
@@ -119,9 +122,10 @@ final class Delegation implements Work {
     cancelOrder = null;
     running = null;
     boolean grantRanOut =
-        error.filter(why -> why.code() == TransferException.Code.UNAUTHENTICATED).isPresent()
-            && ranFor.compareTo(Orders.GRANT_LIFE.dividedBy(2)) > 0;
-    if (grantRanOut && stopped == null) {
+        error.filter(why -> why.code() == TransferException.Code.UNAUTHENTICATED).isPresent();
+    boolean early = ranFor.compareTo(Orders.GRANT_LIFE.dividedBy(2)) <= 0;
+    if (grantRanOut && stopped == null && (!early || mayRenewEarly)) {
+      mayRenewEarly = !early;
       arrange();
     } else {
       done.complete(error.map(why -> stopped == null ? why : stopped));
