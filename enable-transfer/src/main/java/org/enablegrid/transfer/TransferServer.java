@@ -40,6 +40,8 @@ import org.enablegrid.transfer.internal.serve.DialPolicy;
 import org.enablegrid.transfer.internal.serve.Guards;
 import org.enablegrid.transfer.internal.serve.Serving;
 import org.enablegrid.transfer.internal.serve.Sessions;
+import org.enablegrid.transfer.internal.serve.Sweeper;
+import org.enablegrid.transfer.internal.sweep.Sweepable;
 import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.ServerGuards;
 import org.enablegrid.transfer.model.TokenIssuer;
@@ -61,6 +63,7 @@ public final class TransferServer implements AutoCloseable {
   private final OptionalInt directoryMode;
   private final List<String> congestionControls;
   private final int maxBufferBytes;
+  private final Duration keepAbandoned;
   private final DialPolicy dialPolicy;
   private final Credentials authorities;
   private final List<TokenIssuer> issuers;
@@ -86,6 +89,7 @@ public final class TransferServer implements AutoCloseable {
     this.directoryMode = builder.directoryMode;
     this.congestionControls = builder.congestionControls;
     this.maxBufferBytes = builder.maxBufferBytes;
+    this.keepAbandoned = builder.keepAbandoned;
     this.authorities = builder.authorities;
     this.guards = Guards.of(builder.guards, builder.auditLog);
     this.issuers = List.copyOf(builder.issuers.values());
@@ -196,6 +200,7 @@ public final class TransferServer implements AutoCloseable {
       WebDav webDav = new WebDav(sessions, bearers);
       opened.push(webDav);
       listener.onOtherHttps(webDav);
+      Sweeper.start(storage, keepAbandoned).ifPresent(opened::push);
     }
     Monitor monitor =
         new Monitor(requireNonNull(listener.tokens()), guards.audit(), resources.pool, export);
@@ -278,6 +283,7 @@ public final class TransferServer implements AutoCloseable {
     private final Map<String, TokenIssuer> issuers = new LinkedHashMap<>();
     private List<String> congestionControls = List.of();
     private int maxBufferBytes;
+    private Duration keepAbandoned = Sweepable.USUAL_KEEP;
     private @Nullable MeterRegistry registry;
 
     private @Nullable CatalogUrl catalog;
@@ -327,6 +333,22 @@ public final class TransferServer implements AutoCloseable {
     /** Gives every directory written these permission bits, whatever the client asks. */
     public Builder directoryMode(int mode) {
       this.directoryMode = Modes.ofDirectory(mode);
+      return this;
+    }
+
+    /**
+     * How long an unfinished file under the {@link #root} may lie untouched, waiting for a resume;
+     * seven days by default. The server walks its root daily to remove older ones, unless this is a
+     * century or more.
+     *
+     * @throws IllegalArgumentException if it is under a second
+     */
+    public Builder keepAbandoned(Duration time) {
+      if (time.toSeconds() < 1) {
+        throw new IllegalArgumentException(
+            "unfinished files must be kept for at least a second, not " + time);
+      }
+      this.keepAbandoned = time;
       return this;
     }
 

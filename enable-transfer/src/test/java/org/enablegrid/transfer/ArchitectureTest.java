@@ -52,7 +52,7 @@ class ArchitectureTest {
           List.of(".internal.endpoint"),
           List.of(".internal.trace"),
           List.of(".storage", ".replica"),
-          List.of(".internal.whole", ".internal.load"),
+          List.of(".internal.whole", ".internal.sweep", ".internal.load"),
           List.of(".model"),
           List.of(".internal.names", ".internal.zerocopy", ".internal.page"));
 

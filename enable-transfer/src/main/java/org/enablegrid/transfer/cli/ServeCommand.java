@@ -121,6 +121,7 @@ final class ServeCommand implements Command {
         .or(() -> config.check(Setting.BIND, ServeCommand::address))
         .ifPresent(builder::bind);
     config.get(Setting.DIAL_NETWORKS).ifPresent(builder::dialNetworks);
+    config.get(Setting.KEEP_ABANDONED).ifPresent(builder::keepAbandoned);
     config.get(Setting.FILE_MODE).ifPresent(builder::fileMode);
     config.get(Setting.DIRECTORY_MODE).ifPresent(builder::directoryMode);
     config.get(Setting.CONGESTION_CONTROL).ifPresent(builder::congestionControls);

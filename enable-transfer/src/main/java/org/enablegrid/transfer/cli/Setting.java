@@ -1,6 +1,8 @@
 package org.enablegrid.transfer.cli;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -34,10 +36,14 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
 
   static final Setting<List<Integer>> SSH_PORTS = new Setting<>("ssh-ports", Setting::ports);
 
+  static final Setting<Duration> KEEP_ABANDONED =
+      new Setting<>("keep-abandoned", Setting::timeToKeep);
+
   static final List<Setting<?>> ALL =
       List.of(
           DIAL_NETWORKS,
           SSH_PORTS,
+          KEEP_ABANDONED,
           ROOT,
           PORT,
           BIND,
@@ -82,6 +88,18 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
     int first = Units.integer(TextFile.trim(ends[0]), 1, 65535);
     int last = Units.integer(TextFile.trim(ends[ends.length - 1]), first, 65535);
     return IntStream.rangeClosed(first, last).boxed().toList();
+  }
+
+  private static Duration timeToKeep(String text) {
+    if (text.equalsIgnoreCase("forever")) {
+      return ChronoUnit.FOREVER.getDuration();
+    }
+    Duration time = Units.duration(text);
+    if (time.toSeconds() < 1) {
+      throw new IllegalArgumentException(
+          OsText.quote(text) + " leaves no time to resume; give one such as 7d, or 'forever'");
+    }
+    return time;
   }
 
   private static boolean isCongestionName(String name) {

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -81,6 +82,7 @@ final class SshServeCommand implements Command {
           TransferServer.builder()
               .stateDirectory(state)
               .root(Path.of("/"))
+              .keepAbandoned(ChronoUnit.FOREVER.getDuration())
               .bind(address)
               .port(port)
               .advice(advice -> advice.settings(ServerSettings.builder().passive(true).build()));

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.enablegrid.transfer.internal.names.NativePaths;
+import org.enablegrid.transfer.internal.sweep.Sweepable;
 import org.enablegrid.transfer.internal.whole.WholeFiles;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileInfo.Kind;
@@ -344,7 +345,8 @@ public sealed class LocalStorage implements Storage {
   }
 
   /** Keeps the engine's shortcuts out of the public type. */
-  private static final class WithShortcuts extends LocalStorage implements WholeFiles.Provider {
+  private static final class WithShortcuts extends LocalStorage
+      implements WholeFiles.Provider, Sweepable {
     private final SmallFiles smallFiles;
 
     WithShortcuts(DirectoryTree tree, Failures failures, List<Path> hiddenDirectories)
@@ -356,6 +358,13 @@ public sealed class LocalStorage implements Storage {
     @Override
     public WholeFiles wholeFiles() {
       return smallFiles;
+    }
+
+    @Override
+    public int removeAbandoned(FilePath directory, Instant idleSince, long maxNames)
+        throws IOException {
+      return new AbandonedFiles(super.tree, super.claims, super.failures)
+          .removeAbandoned(directory, idleSince, maxNames);
     }
   }
 }

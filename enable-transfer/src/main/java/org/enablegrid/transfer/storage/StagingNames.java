@@ -42,6 +42,20 @@ final class StagingNames {
         : null;
   }
 
+  /** As {@link #ofPart}, for a journal or a scratch file too. */
+  static @Nullable StagingNames ofAny(byte[] name) {
+    if (!isReserved(name)) {
+      return null;
+    }
+    String text = new String(name, ISO_8859_1);
+    return new StagingNames(text.substring(0, text.lastIndexOf('.')));
+  }
+
+  /** The name under which our WebDAV client puts a file, before it renames it. */
+  static boolean isWebUpload(byte[] name) {
+    return name[0] == '.' && new String(name, ISO_8859_1).matches("\\.egrid-upload-[0-9a-f]{16}");
+  }
+
   static Path randomScratch() {
     return Path.of("." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + SCRATCH);
   }

@@ -17,6 +17,7 @@ final class Destination {
   final Owners owners;
   final Writer writer;
   final Inflow inflow;
+  final VisitedDirectories visited = new VisitedDirectories();
 
   private final Map<FilePath, CompletableFuture<Boolean>> openDirectories = new HashMap<>();
 
@@ -67,6 +68,10 @@ final class Destination {
   /** Makes the name of {@code path} durable. Names that come during one flush share the next. */
   void flushName(FilePath path, Consumer<Optional<TransferException>> ended) {
     FilePath directory = path.parent();
+    CompletableFuture<Boolean> made = openDirectories.get(directory);
+    if (made == null || made.isCompletedExceptionally() || !made.getNow(false)) {
+      visited.add(directory);
+    }
     List<Consumer<Optional<TransferException>>> next = flushing.get(directory);
     if (next != null) {
       next.add(ended);

@@ -31,6 +31,7 @@ final class LocalDirectory extends LocalEntry {
   private final Storage storage;
   private final @Nullable FileWriter claim;
   private boolean committing;
+  private boolean flushing;
 
   LocalDirectory(Destination destination, Placement placement, Events events) {
     super(destination, placement, events);
@@ -58,9 +59,22 @@ final class LocalDirectory extends LocalEntry {
     runTask(
         this::make,
         isNew -> {
+          if (isNew) {
+            // Now, as this session may be lost, and the next will find the directory there.
+            hasUnflushedName = false;
+            flushing = true;
+            destination.handles.opened();
+            destination.flushName(info.path(), this::nameFlushed);
+          }
           made.complete(isNew);
           events.wanted(List.of());
         });
+  }
+
+  private void nameFlushed(Optional<TransferException> failure) {
+    destination.handles.closed();
+    flushing = false;
+    failure.ifPresentOrElse(this::fail, this::advanceIfIdle);
   }
 
   private boolean make() throws IOException {
@@ -68,6 +82,7 @@ final class LocalDirectory extends LocalEntry {
     if (isNew) {
       report(null);
     }
+    hasUnflushedName = isNew;
     if (isNew ? isPrivate() : mayChange() && isReadOnly()) {
       // Private from the start, and writable by us until the end even if it is to be read-only.
       storage.setDirectoryAttributes(info.path(), info.modified(), info.mode() | OWNER_ALL);
@@ -109,7 +124,7 @@ final class LocalDirectory extends LocalEntry {
 
   @Override
   void advance() {
-    if (committing) {
+    if (committing && !flushing) {
       boolean isNew = made.join();
       runTask(
           () -> {
@@ -119,15 +134,9 @@ final class LocalDirectory extends LocalEntry {
             if (isNew || mayChange()) {
               storage.setDirectoryAttributes(info.path(), info.modified(), info.mode());
             }
-            return isNew;
+            return isNew ? FileResult.Outcome.COPIED : FileResult.Outcome.UP_TO_DATE;
           },
-          needsFlush -> {
-            if (needsFlush) {
-              endWhenFlushed();
-            } else {
-              end(FileResult.Outcome.UP_TO_DATE);
-            }
-          });
+          this::end);
     }
   }
 

@@ -9,6 +9,7 @@ import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.sweep.Sweepable;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -118,6 +119,13 @@ public final class LocalEndpoint implements Endpoint {
               disk.report(deed, path, thrown == null ? null : Failures.from(thrown));
               handles.closed();
             });
+  }
+
+  /** Once it is closed: blocks to remove what was abandoned long ago where it has written. */
+  public void sweep() {
+    if (disk.storage() instanceof Sweepable storage) {
+      destination.visited.sweep(storage);
+    }
   }
 
   /** The caller has closed its listings and files. */

@@ -28,6 +28,9 @@ abstract class LocalEntry implements SinkFile {
   private boolean discard;
   private volatile boolean replacing;
 
+  /** Set by the disk task that makes the name. A rerun would find it there, and never flush it. */
+  volatile boolean hasUnflushedName;
+
   LocalEntry(Destination destination, Placement placement, Events events) {
     this.destination = destination;
     this.placement = placement;
@@ -37,6 +40,7 @@ abstract class LocalEntry implements SinkFile {
 
   final SinkFile open() {
     destination.handles.opened();
+    destination.visited.entryBegan();
     destination.afterParent(
         info.path(), parentIsNew -> resume(() -> begin(parentIsNew)), this::failTask);
     return this;
@@ -59,6 +63,7 @@ abstract class LocalEntry implements SinkFile {
   /** Ends the entry as copied, once its name is durable. */
   final void endWhenFlushed() {
     busy = true;
+    hasUnflushedName = false;
     destination.flushName(
         info.path(),
         failure ->
@@ -104,6 +109,7 @@ abstract class LocalEntry implements SinkFile {
     if (outcome == FileResult.Outcome.KEPT_EXISTING) {
       destination.owners.arrivals.decline(info.path());
     }
+    destination.visited.entryEnded();
     close(false);
     events.ended(outcome);
   }
@@ -130,6 +136,10 @@ abstract class LocalEntry implements SinkFile {
   }
 
   private void finish() {
+    if (hasUnflushedName) {
+      destination.handles.opened();
+      destination.flushName(info.path(), failure -> destination.handles.closed());
+    }
     release(discard).ifPresentOrElse(destination.handles::close, destination.handles::closed);
   }
 

@@ -171,6 +171,7 @@ final class LocalFile extends LocalEntry {
     }
     if (!declined) {
       report(null);
+      hasUnflushedName = true;
       block.markWritten();
     }
     return declined
@@ -198,6 +199,7 @@ final class LocalFile extends LocalEntry {
     if (commit) {
       writer.commit(commitAs.getAsInt(), destination.existing().mayReplace(placement));
       report(null);
+      hasUnflushedName = true;
     }
     return new Written(bytes, false, commit);
   }

@@ -20,6 +20,7 @@ final class LocalLink extends LocalEntry {
           if (skipped.isEmpty()) {
             destination.disk.storage().createLink(info.path(), info.linkTarget(), info.modified());
             report(null);
+            hasUnflushedName = true;
           }
           return skipped;
         },

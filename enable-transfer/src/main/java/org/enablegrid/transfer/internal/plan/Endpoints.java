@@ -191,6 +191,11 @@ final class Endpoints {
   }
 
   private boolean closeStorages() {
+    for (Endpoint endpoint : opened) {
+      if (endpoint instanceof LocalEndpoint local) {
+        local.sweep();
+      }
+    }
     for (Storage storage : storages) {
       try {
         storage.close();
