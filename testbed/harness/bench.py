@@ -14,6 +14,7 @@ from harness.bench_doctor import doctor
 from harness.bench_pools import replicas, stripes
 from harness.bench_ranges import ranges
 from harness.bench_replication import replicate, third_party
+from harness.bench_soak import soak
 from harness.bench_striped_writes import stripe_sites, stripe_upload
 from harness.bench_sync import sync
 from harness.bench_traces import trace
@@ -74,6 +75,7 @@ CHOICES: dict[str, Collection[object]] = {
 
 BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     start: {"runs": 10},
+    soak: {"seconds": 1200},
     neighbour: {"seconds": 10},
     step: {"seconds": 6, "patience": 8, "rtt": 50, "host": "stock"},
     cache: {"seconds": 6, "runs": 3, "rate": 500, "rtt": 100, "host": "stock"},

@@ -10,15 +10,15 @@ def tool(name: str) -> str:
 
 
 def libraries() -> str:
-    return f"{_runtime()}/lib/*"
+    return f"{latest_build()}/lib/*"
 
 
 def natives() -> str:
     """The launcher has taken epoll and BoringSSL out of the jars in which Maven gives them."""
-    return f"-Djava.library.path={_runtime()}/native"
+    return f"-Djava.library.path={latest_build()}/native"
 
 
-def _runtime() -> str:
+def latest_build() -> str:
     """The launcher's latest build."""
     pointer = max((LAUNCHER.parent / ".runtime").glob("for-*"), key=lambda p: p.stat().st_mtime)
     return pointer.read_text().strip()

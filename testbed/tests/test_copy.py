@@ -10,6 +10,7 @@ import pytest
 
 from harness.cases import MB
 from harness.data import digest, write_noise
+from harness.meters import printed_json
 
 
 def describe_tree(root):
@@ -47,9 +48,11 @@ def test_sizes_past_32_bits(grid, size_bytes, upload):
         file.seek(size_bytes - 1)
         file.write(b"!")
 
-    grid.egrid("cp", *((source, "far:") if upload else ("far:huge", copy))).succeed()
+    run = grid.egrid("cp", "--json", *((source, "far:") if upload else ("far:huge", copy)))
+    run.succeed()
 
     assert subprocess.call(["cmp", source, copy]) == 0
+    assert printed_json(run)["bytes_found"] == printed_json(run)["bytes_moved"] == size_bytes
 
 
 def test_client_behind_nat_with_one_port_open(grid):

@@ -1,0 +1,1 @@
+"""The fault campaign: transfers, what breaks under them, and what must hold afterwards."""
