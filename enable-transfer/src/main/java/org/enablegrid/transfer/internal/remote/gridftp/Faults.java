@@ -36,7 +36,7 @@ final class Faults {
               Code.ALREADY_EXISTS,
               "remove what is there, or choose another name"),
           new Sign(
-              "connection (refused|reset|timed out)|broken pipe|unable to connect|end of file"
+              "connection (refused|reset|abort|timed out)|broken pipe|unable to connect|end of file"
                   + "|no route to host",
               Code.UNREACHABLE,
               "check the firewalls on the data ports"));

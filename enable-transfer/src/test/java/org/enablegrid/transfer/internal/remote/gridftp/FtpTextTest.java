@@ -45,6 +45,14 @@ class FtpTextTest {
   }
 
   @Test
+  void aConnectionThatTheServersHostAbortedIsTriedAgain() throws IOException {
+    Reply aborted = reply("500 globus_xio: System error in recv: Software caused connection abort");
+
+    assertThat(Faults.refused("write", aborted).code())
+        .isEqualTo(TransferException.Code.UNREACHABLE);
+  }
+
+  @Test
   void strangeAndEndlessRepliesAreRefused() {
     assertThatThrownBy(() -> reply("SSH-2.0-\u001b[2J")).hasMessageContaining("SSH-2.0-\\x1b[2J");
     assertThatThrownBy(() -> reply("220 " + "x".repeat(200_000)))
