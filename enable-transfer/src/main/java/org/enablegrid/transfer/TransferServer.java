@@ -200,7 +200,9 @@ public final class TransferServer implements AutoCloseable {
       WebDav webDav = new WebDav(sessions, bearers);
       opened.push(webDav);
       listener.onOtherHttps(webDav);
-      Sweeper.start(storage, keepAbandoned).ifPresent(opened::push);
+      if (!guards.readOnly()) {
+        Sweeper.start(storage, keepAbandoned).ifPresent(opened::push);
+      }
     }
     Monitor monitor =
         new Monitor(requireNonNull(listener.tokens()), guards.audit(), resources.pool, export);
