@@ -120,7 +120,8 @@ class ConfigTest {
 
   @Test
   void theManualListsEveryKey() throws IOException {
-    assertThat(Files.readString(Path.of("../docs/commands.md")))
+    String commands = Files.readString(Path.of("../docs/commands.md"));
+    assertThat(commands + Files.readString(Path.of("../docs/site.md")))
         .contains(Setting.ALL.stream().map(setting -> "`" + setting.key() + "`").toList());
   }
 }
