@@ -74,17 +74,19 @@ def test_readme(deb, tmp_path):
     env |= {"HOME": home, "TMPDIR": "/run"}
 
     with ExitStack() as stack:
-        copies = [home / "run42"]
+        roots = []
         for name in ("LBL", "ANL", "ISI"):
             site = stack.enter_context(serving(User.add(), "egrid"))
             env |= site.variables(name)
-            copies += [site.root / "in/run42", site.root / "run42"]
-        # `reconcile` runs until its reader has seen enough.
-        lines += [f"until [[ -e {copy}/events ]]; do sleep 0.1; done" for copy in copies]
+            roots.append(site.root)
+        # `reconcile` runs until two of these sites hold the file. The origin is the rule's third.
+        ruled = " ".join(f"{root}/run42/events" for root in roots)
+        lines.append(f"until (($(ls {ruled} 2> /dev/null | wc -l) >= 2)); do sleep 0.1; done")
         printed = follow(lines, {"cwd": home, "env": env}, f"HOME={server_home}").stdout
 
     assert "Verified" in printed
-    assert [(copy / "events").read_text() for copy in copies] == ["payload"] * 7
+    copies = [home / "run42", *(root / "in/run42" for root in roots)]
+    assert [(copy / "events").read_text() for copy in copies] == ["payload"] * 4
 
 
 def test_getting_started(deb, user):
