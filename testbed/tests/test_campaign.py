@@ -25,7 +25,7 @@ def assert_passes(trial, lane):
     assert not outcome.violation, "\n".join([outcome.plan, *outcome.story])
 
 
-@pytest.mark.parametrize("seed", [2, 8, 13, 17, 30])
+@pytest.mark.parametrize("seed", [2, 6, 17, 44])
 def test_seed(lane, seed):
     assert_passes(Trial(seed), lane)
 

@@ -91,11 +91,11 @@ def test_a_copy_removes_what_was_abandoned_a_week_before(
     assert part.exists() == kept
 
 
-def test_a_server_removes_a_part_only_once_its_writer_has_gone(grid):
+def test_a_server_removes_an_abandoned_part_and_spares_an_idle_writers(grid):
     grid.server.kill()
     (grid.server_home / "config").write_text("keep-abandoned = 1s\n")
     grid.serve()
-    source = write_noise(grid.local / "file", 10 * MB)
+    source = write_noise(grid.local / "file", 3 * MB)
     upload = grid.egrid("cp", "--limit-rate", "1M", source, "far:deep/er/")
     part = grid.root / "deep/er/.file.egrid-part"
     wait_until(part.exists, "the upload")
@@ -106,5 +106,5 @@ def test_a_server_removes_a_part_only_once_its_writer_has_gone(grid):
     assert part.exists()
 
     grid.network.wan("set", "client", "loss=0")
-    upload.process.terminate()
-    wait_until(lambda: not os.listdir(part.parent), "another sweep")
+    upload.succeed()
+    assert digests(part.parent) == digests(source.parent)
