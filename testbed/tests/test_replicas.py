@@ -1,6 +1,7 @@
 """Rules on four sites, with each kind of catalogue."""
 
 import os
+import re
 import signal
 import time
 
@@ -173,3 +174,35 @@ def test_the_metrics_follow_the_database_through_a_restart(sites, postgres):
         postgres.start()
     wait_until(lambda: shows("enable_catalog_up 1.0"), "the return")
     server.kill()
+
+
+def test_a_catalogue_moves_to_postgresql_and_back_with_its_queue(sites, postgres, tmp_path):
+    write_noise(sites.root("a") / "moved/file", 20 * MB)
+    first, last = (f"jdbc:sqlite:{tmp_path}/{name}.db" for name in ("first", "last"))
+    middle = postgres.url("moved") + "&password=hush"
+
+    def egrid(catalog, *arguments):
+        return sites.egrid(*arguments, "--catalog", catalog)
+
+    egrid(first, "rule", "add", "a:moved", "--copies", "2", "--sites", "c").succeed()
+    egrid(first, "reconcile", "--once").succeed()
+    slow = ("cp", "--json", "--detach", "--limit-rate", "100k", "a:moved/file", "d:queued")
+    job = str(answer(egrid(first, *slow))["job"])
+    egrid(first, "catalog", "move", middle).succeed()
+    refused = egrid(first, "jobs")
+    assert refused.wait() == 1
+    assert "has moved to jdbc:postgresql://127.0.0.1/moved;" in refused.output
+
+    worker = egrid(middle, "reconcile", "--once")
+    sites.await_bytes(sites.root("d") / "queued", 50_000, worker)
+    egrid(middle, "jobs", "cancel", job).succeed()
+    worker.succeed()
+    logs = [sites.servers[site] for site in "ad"]
+    cancelled = re.compile("protocol=order .*queued.* outcome=cancelled")
+    wait_until(lambda: any(cancelled.search(log.output) for log in logs), "the end of the copy")
+    assert not (sites.root("d") / "queued").exists()
+
+    status = answer(egrid(middle, "rule", "list", "--json"))
+    egrid(middle, "catalog", "move", last).succeed()
+    assert answer(egrid(last, "rule", "list", "--json")) == status
+    assert answer(egrid(last, "audit", "--json")) == {"findings": [], "verified": 2}
