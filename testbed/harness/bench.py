@@ -80,7 +80,7 @@ BENCHMARKS: dict[Callable[[argparse.Namespace], None], dict[str, object]] = {
     step: {"seconds": 6, "patience": 8, "rtt": 50, "host": "stock"},
     cache: {"seconds": 6, "runs": 3, "rate": 500, "rtt": 100, "host": "stock"},
     memory: {"megabytes": 2000, "files": 1_000_000},
-    crowd: {"clients": 40, "settle": 25, "seconds": 10, "rate": 200, "rtt": 50},
+    crowd: {"clients": 40, "settle": 15, "seconds": 10, "rate": 200, "rtt": 50},
     sync: {"files": 100_000, "directories": 100, "runs": 5, "rate": 1000, "rtt": 80},
     catalogue: {"files": 1_000_000, "copies": 3, "database": "sqlite"},
     paper: {"cases": "cern,isi,anl,ku", "settle": 3, "seconds": 3},

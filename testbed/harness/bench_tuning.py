@@ -3,10 +3,12 @@
 import itertools
 import json
 import os
+import re
 import shutil
 import statistics
 import time
 from argparse import Namespace
+from collections import Counter
 
 from harness.cases import CASES, MB, TCP_PAYLOAD_SHARE
 from harness.data import write_noise
@@ -136,6 +138,24 @@ def _time_copy(grid: Grid) -> float:
     return seconds
 
 
+def acknowledged_bytes(grid: Grid) -> dict[tuple[str, str], int]:
+    """Of each of the server's connections, by its client's address and port."""
+    sockets = grid.network.administer("server", "ss", "-HtniO", "state", "established")
+    found = re.findall(r"(\S+):(\d+)\s+[a-z].* bytes_acked:(\d+)", sockets)
+    return {(address, port): int(count) for address, port, count in found}
+
+
+def delivered_mbit(grid: Grid, seconds: float) -> list[float]:
+    """To each address. Files would not tell: clients that wait for a processor write in bursts."""
+    start, before = time.monotonic(), acknowledged_bytes(grid)
+    time.sleep(seconds)
+    elapsed, after = time.monotonic() - start, acknowledged_bytes(grid)
+    by_address: Counter[str] = Counter()
+    for peer, count in after.items():
+        by_address[peer[0]] += count - before.get(peer, 0)
+    return [count * 8 / MB / elapsed for count in by_address.values()]
+
+
 def crowd(options: Namespace) -> None:
     """Many clients of one server behind one link, while all of them are transferring."""
     with grid_on(f"rtt={options.rtt},rate={options.rate}", "stock", options.dir) as grid:
@@ -156,7 +176,9 @@ def crowd(options: Namespace) -> None:
             download.await_data()
         print(f"all {options.clients} were receiving after {time.monotonic() - start:.1f} s")
         time.sleep(options.settle)
-        rates = rates_mbit(downloads, options.seconds)
+        rates = delivered_mbit(grid, options.seconds)
+        if len(rates) != options.clients:
+            raise BenchFailed(f"only {len(rates)} clients were connected throughout")
     mean = statistics.mean(rates)
     print(
         f"over {options.seconds:g} s: {sum(rates) / (options.rate * TCP_PAYLOAD_SHARE):.0%} of"

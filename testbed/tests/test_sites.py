@@ -40,7 +40,7 @@ def test_a_source_behind_a_firewall_connects_out(sites):
     finally:
         sites.network.administer("a", "nft", "delete table inet test")
     assert has_copy(sites, "b", "pushed")
-    assert "ordered a copy to b:pushed" in sites.servers["a"].output
+    assert 'remote="b:pushed"' in sites.servers["a"].output
 
 
 def test_a_killed_relay_leaves_the_others_complete_and_the_rerun_sends_the_rest(sites):
