@@ -307,5 +307,51 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Holds the API to that of a release, built in -Dreleased=DIR. See .ci/compatibility. -->
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>released</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${released}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <includeModules>
+                  <includeModule>enable-(core|transfer)</includeModule>
+                </includeModules>
+                <excludes>
+                  <exclude>org.enablegrid.internal</exclude>
+                  <exclude>org.enablegrid.transfer.internal</exclude>
+                  <exclude>org.enablegrid.transfer.cli</exclude>
+                </excludes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
