@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
@@ -19,9 +20,9 @@ record ExistingFiles(Storage storage, Writer writer) {
   /**
    * Why the entry need not be written; empty if it must.
    *
-   * @param ifReplacing runs if it is meant to take another's place
+   * @param ifReplacing is given the entry whose place it is meant to take
    */
-  Optional<FileResult.Outcome> reasonToSkip(Placement placement, Runnable ifReplacing)
+  Optional<FileResult.Outcome> reasonToSkip(Placement placement, Consumer<FileInfo> ifReplacing)
       throws IOException {
     FileInfo wanted = placement.info();
     FileInfo found = storage.stat(wanted.path()).orElse(null);
@@ -50,7 +51,7 @@ record ExistingFiles(Storage storage, Writer writer) {
           TransferException.Code.ALREADY_EXISTS,
           wanted.path() + " already exists and differs; remove it, or allow replacing it");
     }
-    ifReplacing.run();
+    ifReplacing.accept(found);
     if (!mayReplace(placement)) {
       throw new TransferException(
           TransferException.Code.PERMISSION_DENIED,
@@ -58,6 +59,16 @@ record ExistingFiles(Storage storage, Writer writer) {
               + " already exists, and the token may not overwrite it; ask the site for one that may");
     }
     return Optional.empty();
+  }
+
+  /** Whoever has written a file since it was found to be replaced would lose that work. */
+  void checkUnchanged(FileInfo found) throws IOException {
+    FileInfo now = storage.stat(found.path()).orElse(found);
+    if (now.sizeBytes() != found.sizeBytes() || !now.modified().equals(found.modified())) {
+      throw new TransferException(
+          TransferException.Code.ALREADY_EXISTS,
+          found.path() + " changed at the destination during the copy; copy again to replace it");
+    }
   }
 
   boolean mayReplace(Placement placement) {

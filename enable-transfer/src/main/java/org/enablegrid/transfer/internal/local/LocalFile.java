@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ final class LocalFile extends LocalEntry {
   private long unflushedBytes;
   private boolean flushing;
   private boolean touched;
+  private volatile @Nullable FileInfo replaced;
 
   LocalFile(Destination destination, Placement placement, Events events) {
     super(destination, placement, events);
@@ -62,12 +64,25 @@ final class LocalFile extends LocalEntry {
 
   private Runnable inspect() throws IOException {
     Optional<FileResult.Outcome> skipped =
-        destination.existing().reasonToSkip(placement, this::markReplacing);
+        destination.existing().reasonToSkip(placement, this::noteReplaced);
     if (skipped.isPresent()) {
       return () -> end(skipped.get());
     }
     List<Range> held = writer.findHeld();
     return () -> events.wanted(held);
+  }
+
+  private void noteReplaced(FileInfo found) {
+    markReplacing();
+    replaced = placement.ifExists() == IfExists.REPLACE ? found.withPath(info.path()) : null;
+  }
+
+  private boolean mayReplaceNow() throws IOException {
+    FileInfo found = replaced;
+    if (found != null) {
+      destination.existing().checkUnchanged(found);
+    }
+    return destination.existing().mayReplace(placement);
   }
 
   @Override
@@ -163,7 +178,7 @@ final class LocalFile extends LocalEntry {
   private Written writeWhole(Block block, int crc) throws IOException {
     boolean declined = false;
     try {
-      declined = !writer.tryCommit(block, crc, destination.existing().mayReplace(placement));
+      declined = !writer.tryCommit(block, crc, mayReplaceNow());
     } finally {
       if (!declined) {
         block.release();
@@ -197,7 +212,7 @@ final class LocalFile extends LocalEntry {
     }
     boolean commit = commitAs.isPresent() && writer.isComplete();
     if (commit) {
-      writer.commit(commitAs.getAsInt(), destination.existing().mayReplace(placement));
+      writer.commit(commitAs.getAsInt(), mayReplaceNow());
       report(null);
       hasUnflushedName = true;
     }

@@ -16,7 +16,7 @@ final class LocalLink extends LocalEntry {
     runTask(
         () -> {
           Optional<FileResult.Outcome> skipped =
-              destination.existing().reasonToSkip(placement, this::markReplacing);
+              destination.existing().reasonToSkip(placement, found -> markReplacing());
           if (skipped.isEmpty()) {
             destination.disk.storage().createLink(info.path(), info.linkTarget(), info.modified());
             report(null);
