@@ -148,6 +148,42 @@ class GridCommandsTest {
   }
 
   @Test
+  void damageCannotBePickedOverAGoodCopyAndAPickCanBeTakenBack() throws IOException {
+    write("a", "f", "data");
+    replicate("--copies 3 --sites b,c");
+    rot("b", "f");
+    write("c", "f", "edited");
+    exits(3, "audit");
+
+    assertThat(egrid("resolve b:@").out()).contains("it is damaged");
+    exits(0, "resolve c:@");
+    assertThat(exits(0, "resolve a:@/f")).contains("1 conflict resolved");
+    exits(0, "reconcile --once");
+
+    assertThat(List.of("a", "b", "c"))
+        .allSatisfy(site -> assertThat(at(site, "f")).hasContent("data"));
+    egrid("resolve a:@/typo").fails(1, "the catalogue has nothing at");
+    egrid("audit grid:@/typo").fails(1, "the catalogue has nothing at");
+    egrid("catalog forget grid:").fails(2, "every checksum");
+  }
+
+  @Test
+  void aRottedCopyDoesNotGiveAFileItsChecksumWhileTheOriginIsAway() throws IOException {
+    FileTime time = Files.getLastModifiedTime(write("a", "f", "data"));
+    Files.setLastModifiedTime(write("b", "f", "DATA"), time);
+    exits(0, "rule add a:@ --copies 3 --sites b,c");
+    egrid("reconcile --scan-only");
+    exits(0, "site pause a");
+
+    assertThat(exits(3, "reconcile --once")).contains("origin is yet to be read");
+    assertThat(at("c", "f")).doesNotExist();
+
+    exits(0, "site resume a");
+    assertThat(exits(3, "reconcile --once")).contains("the replica at b is another version");
+    assertThat(at("c", "f")).hasContent("data");
+  }
+
+  @Test
   void aSourceThatHasRottedUnseenIsNotCopied() throws IOException {
     write("a", "f", "data");
     replicate("--copies 1");
@@ -273,6 +309,8 @@ class GridCommandsTest {
     egrid("cp --detach here a:").fails(2, "both ends as SITE:path");
     egrid("cp a:@ grid:x").fails(2, "needs a site");
     egrid("resolve grid:@").fails(2, "name the site");
+    catalog = "jdbc:postgresql://127.0.0.1:1?password=secret";
+    egrid("rule list").fails(2, "name one database");
     catalog = "postgres://db/grid";
     egrid("rule list").fails(2, "jdbc:postgresql://HOST");
     catalog =

@@ -22,6 +22,12 @@ public record CatalogUrl(String text) {
       throw new IllegalArgumentException(
           "PostgreSQL takes no user before the host; write ?user=NAME, and keep the password in ~/.pgpass");
     }
+    // The driver would log any other shape whole, with its password.
+    if (text.startsWith(POSTGRESQL)
+        && !text.matches("(?s)jdbc:postgresql:(//[^/?]+/)?[^/?]*(\\?.*)?")) {
+      throw new IllegalArgumentException(
+          "name one database after the host, as jdbc:postgresql://HOST/DATABASE?user=NAME");
+    }
     if (text.matches("jdbc:sqlite:(file:)?(:memory:)?(\\?.*)?")) {
       throw new IllegalArgumentException("a catalogue needs a file; write jdbc:sqlite:FILE");
     }

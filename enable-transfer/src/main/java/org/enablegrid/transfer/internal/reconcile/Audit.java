@@ -49,7 +49,10 @@ public final class Audit {
               .toList();
       FilePath top = Pages.within(whole, where.sitePath());
       list(whole.onlyAt(chosen), top);
-      Pages.under(store, top, page -> read(page, top, TRIES));
+      boolean found = Pages.under(store, top, page -> read(page, whole.policy(), top, TRIES));
+      if (!found && !top.equals(whole.path())) {
+        throw Pages.notCatalogued(top);
+      }
     }
     return sound;
   }
@@ -81,8 +84,9 @@ public final class Audit {
   }
 
   /** A file that a job has changed meanwhile is read again, as what was seen of it may be past. */
-  private void read(List<FileRecord> page, FilePath top, int triesLeft) throws TransferException {
-    Examination examination = new Examination(grid, page);
+  private void read(List<FileRecord> page, Policy policy, FilePath top, int triesLeft)
+      throws TransferException {
+    Examination examination = new Examination(grid, policy, page);
     examination.look(List.copyOf(sites), this::isDue, true);
     Set<Long> stale = examination.recordIn(store);
     examination
@@ -97,7 +101,7 @@ public final class Audit {
       }
     }
     if (triesLeft > 1 && !stale.isEmpty()) {
-      read(store.read(tables -> tables.files().byIds(stale)), top, triesLeft - 1);
+      read(store.read(tables -> tables.files().byIds(stale)), policy, top, triesLeft - 1);
     }
   }
 

@@ -44,7 +44,7 @@ final class Batch implements TransferListener {
     this.grid = grid;
     this.set = set;
     this.work = lease.job().work();
-    this.examination = new Examination(grid, files);
+    this.examination = new Examination(grid, set.policy(), files);
   }
 
   /** What went wrong is among the examination's failures. */

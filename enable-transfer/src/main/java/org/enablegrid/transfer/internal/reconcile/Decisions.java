@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.enablegrid.transfer.internal.catalog.DataSetRecord;
 import org.enablegrid.transfer.internal.catalog.FileFacts;
 import org.enablegrid.transfer.internal.catalog.Store;
@@ -71,13 +72,17 @@ public record Decisions(Store store, Grid grid) {
   public long resolve(Location keep, Consumer<Finding> findings) throws TransferException {
     String site = keep.site().orElseThrow();
     long[] resolved = {0};
+    // Over a tree, this would also undo picks that were just made file by file.
+    Predicate<FileRecord> takesPickBack =
+        file -> file.path().equals(keep.sitePath()) && file.stateAt(site) == Replica.State.OUTDATED;
+    Predicate<FileRecord> open = takesPickBack.or(Judge::needsPicking);
     Pages.dataSetsAt(store, keep.sitePath());
-    Pages.under(
+    if (!Pages.under(
         store,
         keep.sitePath(),
-        page ->
-            resolved[0] +=
-                resolve(page.stream().filter(Judge::needsPicking).toList(), site, findings));
+        page -> resolved[0] += resolve(page.stream().filter(open).toList(), site, findings))) {
+      throw Pages.notCatalogued(keep.sitePath());
+    }
     return resolved[0];
   }
 
@@ -145,6 +150,10 @@ public record Decisions(Store store, Grid grid) {
       throw new TransferException(
           TransferException.Code.SOURCE_CHANGED,
           "it has changed since it was last seen; run 'egrid audit', and pick again");
+    } else if (known.state() == Replica.State.DAMAGED
+        && !file.sites(Replica.State.VERIFIED, Replica.State.UNVERIFIED).isEmpty()) {
+      throw new TransferException(
+          TransferException.Code.CORRUPT, "it is damaged, and a good copy exists; pick that one");
     }
     return Judge.pick(file, site, Stamp.of(info), sha256, System.currentTimeMillis());
   }
@@ -152,6 +161,10 @@ public record Decisions(Store store, Grid grid) {
   /** Drops one site's replicas under a path, or for grid the files, and returns their number. */
   public long forget(Location where) throws TransferException {
     String site = where.site().orElseThrow();
+    if (site.equals(Replica.GRID) && where.sitePath().isRoot()) {
+      throw new IllegalArgumentException(
+          "that would drop every checksum in the catalogue; name a data set, as grid:run42");
+    }
     long[] forgotten = {0};
     for (DataSetRecord set : Pages.dataSetsAt(store, where.sitePath())) {
       Pages.under(

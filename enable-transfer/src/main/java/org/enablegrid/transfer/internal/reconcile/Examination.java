@@ -16,12 +16,14 @@ import org.enablegrid.transfer.internal.plan.Errand;
 import org.enablegrid.transfer.internal.plan.Inspection;
 import org.enablegrid.transfer.internal.rules.FileRecord;
 import org.enablegrid.transfer.internal.rules.Judge;
+import org.enablegrid.transfer.internal.rules.Policy;
 import org.enablegrid.transfer.internal.rules.Sighting;
 import org.enablegrid.transfer.internal.rules.Stamp;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.replica.Replica;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at a page of files where they lie, and gathers what the catalogue should learn of it. */
@@ -29,13 +31,15 @@ final class Examination {
   private record Answer(Map<FilePath, Inspection> files, @Nullable TransferException failure) {}
 
   private final Grid grid;
+  private final Policy policy;
   private final List<FileRecord> before;
   private final Map<FilePath, FileRecord> now = new LinkedHashMap<>();
   private final Map<Location, String> failures = new LinkedHashMap<>();
   private final Map<String, String> lostSites = new TreeMap<>();
 
-  Examination(Grid grid, List<FileRecord> files) {
+  Examination(Grid grid, Policy policy, List<FileRecord> files) {
     this.grid = grid;
+    this.policy = policy;
     this.before = files;
     files.forEach(file -> now.put(file.path(), file));
   }
@@ -100,12 +104,21 @@ final class Examination {
     if (failure != null) {
       fail(Location.of(site, path), failure.getMessage());
     }
-    if (info != null) {
+    if (info != null && sha256 != null && awaitsOrigin(file(path), site)) {
+      fail(Location.of(site, path), "its origin is yet to be read, and gives a file its checksum");
+    } else if (info != null) {
       boolean unreadable = failure != null && failure.code() == TransferException.Code.STORAGE;
       saw(path, site, new Sighting(Stamp.of(info), sha256, unreadable));
     } else if (failure == null) {
       saw(path, site, Sighting.ABSENT);
     }
+  }
+
+  /** A copy that was there before the rule may have rotted, and must not set the standard. */
+  private boolean awaitsOrigin(FileRecord file, String site) {
+    return file.sha256() == null
+        && !policy.isOrigin(site)
+        && file.sites(Replica.State.UNVERIFIED).stream().anyMatch(policy::isOrigin);
   }
 
   void saw(FilePath path, String site, Sighting sighting) {

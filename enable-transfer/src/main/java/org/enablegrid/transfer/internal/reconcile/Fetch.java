@@ -160,9 +160,11 @@ public final class Fetch implements Transfer {
     TransferResult ended =
         grid.run(FileSelection.of(requestFrom(sites), left.values()), tally.leg(left, last));
     TransferException error = ended.error().orElse(null);
-    if (error != null && (last || FINAL.contains(error.code()))) {
+    // Files of other groups may lie at sites that are up.
+    boolean siteIsDown = error != null && error.code() == TransferException.Code.UNREACHABLE;
+    if (error != null && ((last && !siteIsDown) || FINAL.contains(error.code()))) {
       throw error;
-    } else if (last || ended.succeeded()) {
+    } else if ((last && !siteIsDown) || ended.succeeded()) {
       // The filters have left these out, or a directory above them has failed.
       left.values().forEach(file -> tally.found(-1, -file.stamp().sizeBytes()));
       left.clear();

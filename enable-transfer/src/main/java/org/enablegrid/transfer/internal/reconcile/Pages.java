@@ -19,8 +19,10 @@ final class Pages {
 
   private Pages() {}
 
-  static void under(Store store, FilePath path, Visitor visitor) throws TransferException {
+  /** Returns whether there were any. */
+  static boolean under(Store store, FilePath path, Visitor visitor) throws TransferException {
     List<FileRecord> page = store.read(tables -> tables.files().under(path, null));
+    boolean found = !page.isEmpty();
     while (!page.isEmpty()) {
       visitor.visit(page);
       if (Thread.currentThread().isInterrupted()) {
@@ -29,6 +31,7 @@ final class Pages {
       FilePath last = page.get(page.size() - 1).path();
       page = store.read(tables -> tables.files().under(path, last));
     }
+    return found;
   }
 
   /** The data sets that a path touches, of which there must be one. */
