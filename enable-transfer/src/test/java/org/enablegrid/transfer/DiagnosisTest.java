@@ -50,7 +50,7 @@ class DiagnosisTest {
   void aTokenThatOnlyReadsWritesNothing() throws Exception {
     List<FilePath> staged = new CopyOnWriteArrayList<>();
     try (TestSite site = staging(staged::add)) {
-      Trees.write(site.root.resolve("f"), 300_000);
+      Trees.write(site.root.resolve("f"), 2_000_000);
       List<Grant.Scope> reading = List.of(new Grant.Scope("", Set.of(Grant.Verb.READ)));
       TransferClient client =
           site.client(site.port(), site.mint(new Grant("id", "ada", reading, null, false)));

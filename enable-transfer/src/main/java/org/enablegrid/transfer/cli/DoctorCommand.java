@@ -30,7 +30,7 @@ final class DoctorCommand implements Command {
         """
         Tests both directions with one untuned stream, with advice, and through the disks. It names \
         each limit, the host at fault and the fix, and changes nothing. It fills the path for up to \
-        30 s.
+        30 s, or longer beyond a round trip of 200 ms.
         PATH is a directory whose disk is tested with a hidden scratch file, or a file to read too.
         Without a site, it checks this host's TCP settings for a path of --rtt and --rate.
         """);

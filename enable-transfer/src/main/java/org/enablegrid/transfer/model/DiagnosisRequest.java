@@ -54,7 +54,7 @@ public final class DiagnosisRequest {
     return new DiagnosisRequest(remote, local, count, trialTime);
   }
 
-  /** How long the main trials send, from 0.2 to 30 s. By default 3 s. */
+  /** How long the main trials send, from 0.2 to 30 s. By default 3 s, or 15 round trips. */
   public DiagnosisRequest withTrialTime(Duration time) {
     if (time.compareTo(SHORTEST_TRIAL) < 0 || time.compareTo(LONGEST_TRIAL) > 0) {
       throw new IllegalArgumentException("a trial must take from 0.2 to 30 s");

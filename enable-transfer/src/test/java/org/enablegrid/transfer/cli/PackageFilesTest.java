@@ -35,7 +35,7 @@ class PackageFilesTest {
   @Test
   void commandsCompleteWordByWord() throws IOException {
     assertThat(completions("che")).containsExactly("check", "checksum");
-    assertThat(completions("site re")).containsExactly("remove");
+    assertThat(completions("site re")).containsExactly("remove", "resume");
     assertThat(completions("trace ex")).containsExactly("export");
   }
 

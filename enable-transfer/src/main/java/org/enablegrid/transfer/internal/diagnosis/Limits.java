@@ -165,7 +165,9 @@ record Limits(Passage passage) {
     long windowBytes = Math.min(receiveWindowBytes(), sendWindowBytes());
     if (windowBytes >= passage.pathBytes()) {
       return Reason.of(
-          Limit.LINK, "the stream had not reached its speed, but no buffer or loss is in its way");
+          Limit.LINK,
+          "the stream had not reached its speed, but no buffer or loss is in its way;"
+              + " longer trials would show more");
     }
     return Reason.of(
         windowBytes == receiveWindowBytes() ? Limit.RECEIVE_WINDOW : Limit.SEND_BUFFER,

@@ -53,17 +53,24 @@ public final class Examination implements AutoCloseable {
    */
   private static final Duration TRIAL_TIME = Duration.ofSeconds(3);
 
+  private static final int TRIAL_ROUND_TRIPS = 15;
+  private static final int LONGEST_TRIAL_MILLIS = 15_000;
+
   /** The first waits for the handshake, and so says little. */
   private static final int CLOCK_EXCHANGES = 3;
 
   private static final int PACED_STREAMS = 4;
+
+  /** Below this, the first windows of several streams would overflow a healthy queue. */
+  private static final long LEAST_PACED_BYTES_PER_SECOND = 250_000;
+
   private static final Logger LOG = LoggerFactory.getLogger(Examination.class);
 
   private final Workshop workshop;
   private final DiagnosisRequest request;
   private final Site site;
   private final TransferRequest copy;
-  private final int trialMillis;
+  private int trialMillis;
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private final CompletableFuture<Void> released = new CompletableFuture<>();
   private TrialHost.@Nullable Disks disks;
@@ -108,6 +115,11 @@ public final class Examination implements AutoCloseable {
       openLocal(request.local().get());
     }
     ClockOffset clock = meet();
+    if (request.trialTime().isEmpty()) {
+      long rttMillis = 2 * clock.errorMicros() / 1000;
+      long neededMillis = Math.min(LONGEST_TRIAL_MILLIS, TRIAL_ROUND_TRIPS * rttMillis);
+      trialMillis = Math.max(trialMillis, (int) neededMillis);
+    }
 
     List<Judge.Run> runs = new ArrayList<>();
     while (runs.size() < request.runs()) {
@@ -203,8 +215,9 @@ public final class Examination implements AutoCloseable {
     if (untuned.lostWithoutQueue() || advised.flow.lostWithoutQueue()) {
       long half =
           Math.max(untuned.capacityBytesPerSecond(), advised.flow.capacityBytesPerSecond()) / 2;
-      long each = Math.max(1, half / PACED_STREAMS);
-      paced = Optional.of(flood(from, copy.withStreams(PACED_STREAMS), trialMillis * 2 / 3, each));
+      int streams = (int) Math.max(1, Math.min(PACED_STREAMS, half / LEAST_PACED_BYTES_PER_SECOND));
+      long each = Math.max(1, half / streams);
+      paced = Optional.of(flood(from, copy.withStreams(streams), trialMillis * 2 / 3, each));
     }
     boolean sending = from == Host.LOCAL;
     Passage passage =

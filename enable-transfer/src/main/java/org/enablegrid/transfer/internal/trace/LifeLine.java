@@ -11,6 +11,9 @@ import java.util.function.LongConsumer;
 public final class LifeLine {
   private static final long UNFOLLOWED = -1;
 
+  /** A block has a few steps, but a peer may send the same one without end. */
+  private static final int MAX_WAITING_STEPS = 16;
+
   private final Tracer tracer;
   private final List<LongConsumer> waiting = new ArrayList<>(4);
   private long number = UNFOLLOWED;
@@ -28,10 +31,10 @@ public final class LifeLine {
 
   /** Gives the task the block's number, once it has one. */
   public synchronized void ifFollowed(LongConsumer task) {
-    if (number == UNFOLLOWED) {
-      waiting.add(task);
-    } else {
+    if (number != UNFOLLOWED) {
       task.accept(number);
+    } else if (waiting.size() < MAX_WAITING_STEPS) {
+      waiting.add(task);
     }
   }
 

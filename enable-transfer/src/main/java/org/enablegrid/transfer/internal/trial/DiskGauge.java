@@ -24,7 +24,7 @@ record DiskGauge(TrialDisk disk, Noise noise, BooleanSupplier stopped) {
   /** A round takes as long as all before it, so none begins after half of its time. */
   CompletableFuture<DiskSpeed> measure(int millis) {
     long quarterNanos = millis * 250_000L;
-    return rounds(this::write, FIRST_ROUND_BYTES, System.nanoTime() + quarterNanos)
+    return rounds(this::write, FIRST_ROUND_BYTES, 0, System.nanoTime() + quarterNanos)
         .handle(
             (rate, failure) ->
                 failure == null
@@ -34,7 +34,7 @@ record DiskGauge(TrialDisk disk, Noise noise, BooleanSupplier stopped) {
             written ->
                 !disk.canRead() || stopped.getAsBoolean()
                     ? CompletableFuture.completedFuture(written)
-                    : rounds(disk::read, FIRST_ROUND_BYTES, System.nanoTime() + quarterNanos)
+                    : rounds(disk::read, FIRST_ROUND_BYTES, 0, System.nanoTime() + quarterNanos)
                         .handle((rate, failure) -> withRead(written, rate, failure)));
   }
 
@@ -54,21 +54,20 @@ record DiskGauge(TrialDisk disk, Noise noise, BooleanSupplier stopped) {
     return disk.writeAndFlush(buffers);
   }
 
-  /** The rate of the last round, which is the longest. */
+  /** The better rate of the last two rounds, so that one stall does not pass for the disk's. */
   private CompletableFuture<Long> rounds(
-      LongFunction<CompletableFuture<?>> round, long bytes, long lastStartNanos) {
+      LongFunction<CompletableFuture<?>> round, long bytes, long rateBefore, long lastStartNanos) {
     long startNanos = System.nanoTime();
     return round
         .apply(bytes)
         .thenCompose(
             done -> {
               long nowNanos = System.nanoTime();
-              return bytes >= LAST_ROUND_BYTES
-                      || nowNanos - lastStartNanos > 0
-                      || stopped.getAsBoolean()
-                  ? CompletableFuture.completedFuture(
-                      (long) (1e9 * bytes / Math.max(1, nowNanos - startNanos)))
-                  : rounds(round, 2 * bytes, lastStartNanos);
+              long rate = (long) (1e9 * bytes / Math.max(1, nowNanos - startNanos));
+              boolean late = bytes > FIRST_ROUND_BYTES && nowNanos - lastStartNanos > 0;
+              return bytes >= LAST_ROUND_BYTES || late || stopped.getAsBoolean()
+                  ? CompletableFuture.completedFuture(Math.max(rate, rateBefore))
+                  : rounds(round, 2 * bytes, rate, lastStartNanos);
             });
   }
 }

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class TrialDisk {
   static final long MOST_BYTES = 256 << 20;
 
+  /** Reading a smaller file over and over would time system calls, not the disk. */
+  private static final long LEAST_NAMED_BYTES = 1 << 20;
+
   /** Fixed names bound the space in use, and let a run remove what a killed one has left. */
   private static final int SCRATCH_NAMES = 4;
 
@@ -47,7 +50,8 @@ final class TrialDisk {
     disks.permit().check(path, Grant.Verb.CREATE, Grant.Verb.READ);
     FileInfo info = storage.stat(path).orElseThrow(() -> Failures.notFound(path));
     boolean isDirectory = info.kind() == FileInfo.Kind.DIRECTORY;
-    this.namedBytes = info.kind() == FileInfo.Kind.FILE ? info.sizeBytes() : 0;
+    boolean isReadable = info.kind() == FileInfo.Kind.FILE && info.sizeBytes() >= LEAST_NAMED_BYTES;
+    this.namedBytes = isReadable ? info.sizeBytes() : 0;
     if (namedBytes > 0) {
       disks.permit().check(path, Grant.Verb.READ);
     }
