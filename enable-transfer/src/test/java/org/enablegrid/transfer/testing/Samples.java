@@ -1,4 +1,4 @@
-package org.enablegrid.transfer.compatibility;
+package org.enablegrid.transfer.testing;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** What earlier releases stored and sent, from {@code src/test/resources/samples}. */
-final class Samples {
-  static final Path VERSION_1 = Path.of("src/test/resources/samples/1");
+public final class Samples {
+  public static final Path VERSION_1 = Path.of("src/test/resources/samples/1");
 
   private Samples() {}
 
   /** A copy of a sample directory, which a test may change. */
-  static Path copy(String name, Path to) throws IOException {
+  public static Path copy(String name, Path to) throws IOException {
     Path from = VERSION_1.resolve(name);
     try (Stream<Path> paths = Files.walk(from)) {
       for (Path path : paths.toList()) {
