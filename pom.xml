@@ -113,6 +113,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -144,6 +150,10 @@
             <argLine>-XX:TieredStopAtLevel=1</argLine>
             <!-- Many tests spend their time waiting for a rate limit or a retry. -->
             <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <!-- Fuzz tests only replay their inputs here, and must not instrument the other tests. -->
+            <jazzer.hooks>false</jazzer.hooks>
+          </systemPropertyVariables>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.default = 120s</configurationParameters>
             </properties>

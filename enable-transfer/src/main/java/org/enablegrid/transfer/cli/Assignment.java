@@ -60,7 +60,12 @@ record Assignment(Path file, int line, String key, String value) {
   }
 
   private static UsageException error(Path file, int line, String clause) {
-    return new UsageException(OsText.show(file) + ":" + line + ": " + clause);
+    return new UsageException(OsText.show(file) + ":" + line + ": " + printable(clause));
+  }
+
+  /** The library's messages quote a value as it is. */
+  private static String printable(String clause) {
+    return clause.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
   }
 
   private static Assignment parse(Path file, int number, String line) {

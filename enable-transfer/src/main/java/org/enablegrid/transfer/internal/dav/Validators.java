@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;
+import org.enablegrid.transfer.internal.names.HttpDates;
 import org.enablegrid.transfer.model.FileInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -69,8 +70,7 @@ final class Validators {
   /** Empty without a file or a readable date. */
   private static Optional<Boolean> isNewer(Optional<FileInfo> found, @Nullable String date) {
     return Optional.ofNullable(date)
-        .map(DateFormatter::parseHttpDate)
-        .map(Date::toInstant)
+        .flatMap(HttpDates::parse)
         .flatMap(
             since -> found.map(file -> file.modified().getEpochSecond() > since.getEpochSecond()));
   }

@@ -12,6 +12,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.enablegrid.transfer.internal.names.HttpDates;
 import org.enablegrid.transfer.internal.names.UrlPaths;
 import org.enablegrid.transfer.model.FilePath;
 
@@ -68,7 +69,7 @@ final class MultiStatus {
         pathOf(found.getOrDefault("href", "")),
         found.containsKey("collection"),
         size.matches("\\d{1,18}") ? Long.parseLong(size) : -1,
-        Reply.date(found.getOrDefault("getlastmodified", "").strip()),
+        HttpDates.parse(found.getOrDefault("getlastmodified", "").strip()),
         Reply.version(found.getOrDefault("getetag", "").strip()));
   }
 

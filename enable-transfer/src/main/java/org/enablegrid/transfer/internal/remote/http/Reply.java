@@ -2,15 +2,14 @@ package org.enablegrid.transfer.internal.remote.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Date;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.enablegrid.transfer.internal.names.HttpDates;
 
 /**
  * A server's last word on a request.
@@ -97,13 +96,7 @@ record Reply(Request request, Url from, int status, HttpHeaders headers, byte[] 
   }
 
   Optional<Instant> modified() {
-    return date(header("Last-Modified"));
-  }
-
-  /** Any of HTTP's three forms. */
-  @SuppressWarnings("JavaUtilDate")
-  static Optional<Instant> date(String text) {
-    return Optional.ofNullable(DateFormatter.parseHttpDate(text)).map(Date::toInstant);
+    return HttpDates.parse(header("Last-Modified"));
   }
 
   /** An entity tag as a {@link FileInfo#version}; 0 for none. Apache's are weak for a second. */
@@ -121,7 +114,9 @@ record Reply(Request request, Url from, int status, HttpHeaders headers, byte[] 
     if (value.matches("\\d{1,9}")) {
       return Optional.of(Duration.ofSeconds(Long.parseLong(value)));
     }
-    return date(value)
-        .map(then -> Duration.between(date(header("Date")).orElseGet(Instant::now), then));
+    return HttpDates.parse(value)
+        .map(
+            then ->
+                Duration.between(HttpDates.parse(header("Date")).orElseGet(Instant::now), then));
   }
 }

@@ -141,6 +141,9 @@ final class SftpReply {
       data();
       data();
     }
+    if (sizeBytes < 0) {
+      throw new UncheckedIOException(malformed(remote));
+    }
     FileInfo.Kind kind =
         switch (mode & FORMAT_BITS) {
           case 0100000 -> FileInfo.Kind.FILE;
