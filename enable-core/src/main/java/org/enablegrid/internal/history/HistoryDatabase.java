@@ -11,9 +11,11 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.enablegrid.internal.util.Json;
 import org.enablegrid.internal.util.Struct;
 import org.sqlite.JDBC;
+import org.sqlite.SQLiteErrorCode;
 
 /** A server's measurements, and the hosts that it was told to test, in SQLite. Thread-safe. */
 public final class HistoryDatabase implements AutoCloseable {
@@ -48,6 +50,13 @@ public final class HistoryDatabase implements AutoCloseable {
               + " and this Enable reads up to "
               + VERSION
               + "; upgrade Enable or move the file away");
+    }
+  }
+
+  /** The file is not a history, or not a whole one. A full or read-only disk is no damage. */
+  public static final class DamagedException extends IOException {
+    DamagedException(Path file, Exception cause) {
+      super(file + " is damaged (" + cause.getMessage() + ")", cause);
     }
   }
 
@@ -165,8 +174,10 @@ public final class HistoryDatabase implements AutoCloseable {
         }
       }
       connection.commit();
-    } catch (SQLException | IllegalArgumentException e) {
+    } catch (SQLException e) {
       throw failure(file, e);
+    } catch (IOException | RuntimeException badRow) {
+      throw new DamagedException(file, badRow);
     }
   }
 
@@ -186,7 +197,15 @@ public final class HistoryDatabase implements AutoCloseable {
     }
   }
 
-  private static IOException failure(Path file, Exception cause) {
+  private static IOException failure(Path file, SQLException cause) {
+    // The plain error is that of a missing table or column.
+    if (Stream.of(
+            SQLiteErrorCode.SQLITE_CORRUPT,
+            SQLiteErrorCode.SQLITE_NOTADB,
+            SQLiteErrorCode.SQLITE_ERROR)
+        .anyMatch(damage -> damage.code == cause.getErrorCode())) {
+      return new DamagedException(file, cause);
+    }
     return new IOException("cannot use the history in " + file + ": " + cause.getMessage(), cause);
   }
 

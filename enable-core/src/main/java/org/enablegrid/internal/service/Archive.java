@@ -1,7 +1,9 @@
 package org.enablegrid.internal.service;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -41,18 +43,42 @@ final class Archive implements AutoCloseable {
   void open(
       Path directory, Consumer<Sample> samples, Chronicle chronicle, Consumer<MonitoredHost> hosts)
       throws IOException {
+    Path file = directory.resolve("history.db");
+    List<MonitoredHost> found = new ArrayList<>();
     try {
-      HistoryDatabase opened = HistoryDatabase.open(directory.resolve("history.db"));
-      database = opened;
-      opened.replay(replayedPerTest, samples);
-      opened.replayLatest(CHRONICLED_SAMPLES, chronicle.restorer(historyLength));
-      opened.forEachHost(entry -> hosts.accept(AdviceCodec.host(entry)));
+      try {
+        HistoryDatabase opened = HistoryDatabase.open(file);
+        database = opened;
+        // First, since only they cannot be measured again.
+        opened.forEachHost(entry -> found.add(AdviceCodec.host(entry)));
+        opened.replay(replayedPerTest, samples);
+        opened.replayLatest(CHRONICLED_SAMPLES, chronicle.restorer(historyLength));
+      } catch (HistoryDatabase.DamagedException damage) {
+        startAfresh(file, found, damage);
+      }
     } catch (HistoryDatabase.NewerVersionException e) {
       throw e;
     } catch (IOException e) {
       LOG.warn("Going on without earlier measurements: {}", e.getMessage());
     } catch (NoClassDefFoundError e) {
       LOG.warn("Measurements will not survive a restart; add org.xerial:sqlite-jdbc to keep them");
+    }
+    found.forEach(hosts);
+  }
+
+  private void startAfresh(Path file, List<MonitoredHost> rescued, IOException damage)
+      throws IOException {
+    close();
+    Path aside = file.resolveSibling(file.getFileName() + ".damaged");
+    Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
+    LOG.warn(
+        "{}; it is now {}, and a new one begins with the {} monitored hosts that could be read",
+        damage.getMessage(),
+        aside,
+        rescued.size());
+    database = HistoryDatabase.open(file);
+    for (MonitoredHost host : rescued) {
+      putHost(host);
     }
   }
 

@@ -71,27 +71,39 @@ final class AdviceKeys {
   /** Adds the servers of this site, each of which is a named site's host. */
   static void addServers(Enable.Builder client, Config config, SiteStore sites) throws IOException {
     List<String> names = new ArrayList<>();
-    config.forEach(ADVICE_SERVER, names::addAll);
+    List<String> known = config.get(ADVICE_SERVER).isPresent() ? sites.names() : List.of();
+    config.forEach(ADVICE_SERVER, line -> line.forEach(name -> names.add(checkSite(name, known))));
     for (String name : names) {
       Site site =
-          sites
-              .find(name)
-              .orElseThrow(
-                  () ->
-                      new UsageException(
-                          "advice-server: there is no site "
-                              + OsText.quote(name)
-                              + "; add it with 'egrid site add'"));
+          sites.find(name).orElseThrow(() -> new UsageException(noSuchSite(name, List.of())));
       site.hosts().forEach(host -> client.adviceServer(host, site.token().get()));
     }
   }
 
+  private static String checkSite(String name, List<String> known) {
+    if (!known.contains(name)) {
+      throw new IllegalArgumentException(noSuchSite(name, known));
+    }
+    return name;
+  }
+
+  private static String noSuchSite(String name, List<String> known) {
+    return "there is no site "
+        + OsText.quote(name)
+        + Spelling.suggestion(name, known).orElse("; add it with 'egrid site add'");
+  }
+
   static ServerSettings settings(Config config) throws IOException {
     ServerSettings.Builder server = ServerSettings.builder();
-    config.forEach(MONITOR, hosts -> hosts.forEach(server::monitor));
+    config.forEach(
+        MONITOR,
+        hosts -> {
+          AdviceValues.checkTests(hosts.get(0).tests());
+          hosts.forEach(server::monitor);
+        });
     config.forEach(OVERRIDE, overrides -> overrides.forEach(server::override));
     config.forEach(FOLLOW_LOG, log -> server.followLog(config.resolve(log)));
-    config.check(TESTS, server::tests);
+    config.check(TESTS, names -> server.tests(AdviceValues.checkTests(names)));
     config.check(PERIOD, server::period);
     config.check(IDLE_LIMIT, server::idleLimit);
     config.check(PASSIVE, server::passive);

@@ -6,10 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.ServiceLoader;
 import org.enablegrid.model.AdviceOverride;
 import org.enablegrid.model.MonitoredHost;
 import org.enablegrid.model.Subnet;
 import org.enablegrid.spi.AggregationPolicy;
+import org.enablegrid.spi.Probe;
 
 /** Reads the values of {@link AdviceKeys}. What is refused throws IllegalArgumentException. */
 final class AdviceValues {
@@ -25,14 +27,12 @@ final class AdviceValues {
       for (String item : Assignment.items(text.replaceAll("\\h*=\\h*", "="))) {
         int equals = item.indexOf('=');
         if (equals >= 0) {
-          current = item.substring(0, equals).toLowerCase(Locale.ROOT);
-          if (!names.contains(current)
-              || options.put(current, item.substring(equals + 1)) != null) {
-            throw new IllegalArgumentException(
-                OsText.quote(item)
-                    + " is not expected; give each of "
-                    + String.join(", ", names)
-                    + " at most once");
+          current = item.substring(0, equals).toLowerCase(Locale.ROOT).replace('_', '-');
+          if (!names.contains(current)) {
+            throw Spelling.notOneOf(current, names);
+          }
+          if (options.put(current, item.substring(equals + 1)) != null) {
+            throw new IllegalArgumentException(current + " is given twice; keep one");
           }
         } else if (current == null) {
           subjects.add(item);
@@ -96,6 +96,21 @@ final class AdviceValues {
     return Assignment.items(text.toLowerCase(Locale.ROOT));
   }
 
+  /** Only a server knows its tests, as a jar on its class path may add some. */
+  static List<String> checkTests(List<String> tests) {
+    if (!tests.isEmpty()) {
+      List<String> known = new ArrayList<>();
+      ServiceLoader.load(Probe.class, Probe.class.getClassLoader())
+          .forEach(probe -> known.add(probe.name()));
+      for (String test : tests) {
+        if (!known.contains(test)) {
+          throw Spelling.notOneOf(test, known);
+        }
+      }
+    }
+    return tests;
+  }
+
   static List<Subnet> networks(String text) {
     return text.equalsIgnoreCase("none")
         ? List.of()
@@ -141,9 +156,11 @@ final class AdviceValues {
           prefixLength(words, 1, IPV4_SUBNET_BITS, 32),
           prefixLength(words, 2, IPV6_SUBNET_BITS, 128));
     }
+    List<String> kinds = List.of("pair", "subnet", "bottleneck", "slow-bottleneck");
     throw new IllegalArgumentException(
         OsText.quote(text)
-            + " is not 'pair', 'subnet [BITS [IPV6-BITS]]', 'bottleneck' or 'slow-bottleneck RATE'");
+            + " is not 'pair', 'subnet [BITS [IPV6-BITS]]', 'bottleneck' or 'slow-bottleneck RATE'"
+            + (kinds.contains(kind) ? "" : Spelling.suggestion(kind, kinds).orElse("")));
   }
 
   private static int prefixLength(List<String> words, int index, int fallback, int max) {

@@ -26,7 +26,6 @@ final class Choices {
       }
       names.add(name(constant));
     }
-    throw new IllegalArgumentException(
-        OsText.quote(text) + " is not one of " + String.join(", ", names));
+    throw Spelling.notOneOf(text, names);
   }
 }

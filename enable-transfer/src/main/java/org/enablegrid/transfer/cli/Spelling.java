@@ -26,6 +26,15 @@ final class Spelling {
         .map(name -> "; did you mean '" + name + "'?");
   }
 
+  /** Refuses a word that is none of the names, and gives them all. */
+  static IllegalArgumentException notOneOf(String typed, Collection<String> names) {
+    return new IllegalArgumentException(
+        OsText.quote(typed)
+            + " is not one of "
+            + String.join(", ", names)
+            + suggestion(typed, names).orElse(""));
+  }
+
   /** The edits from one to the other, ignoring case. Swapping two neighbours is one edit. */
   private static int distance(String typed, String name) {
     String a =

@@ -164,9 +164,8 @@ final class WrapTable {
           case "operand" -> Place.OPERAND;
           case "rclone-remote" -> Place.RCLONE_REMOTE;
           default ->
-              throw new IllegalArgumentException(
-                  OsText.quote(items.get(0))
-                      + " is not one of url, option, operand, rclone-remote");
+              throw Spelling.notOneOf(
+                  items.get(0), List.of("url", "option", "operand", "rclone-remote"));
         };
     if (names.isEmpty() == (place == Place.URL || place == Place.OPTION)) {
       throw new IllegalArgumentException(
@@ -210,11 +209,9 @@ final class WrapTable {
   }
 
   private static String placeholder(String typed) {
-    if (!List.of(STREAMS, BUFFER, SHARE, CHUNK).contains(lower(typed))) {
-      throw new IllegalArgumentException(
-          OsText.quote(typed)
-              + " is not one of "
-              + String.join(", ", STREAMS, BUFFER, SHARE, CHUNK));
+    List<String> names = List.of(STREAMS, BUFFER, SHARE, CHUNK);
+    if (!names.contains(lower(typed))) {
+      throw Spelling.notOneOf(typed, names);
     }
     return Matcher.quoteReplacement(lower(typed));
   }

@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.enablegrid.Enable;
 import org.enablegrid.transfer.TransferServer;
+import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TokenIssuer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,12 +80,44 @@ class ConfigTest {
       issuer = https://a.example | issuer: give one URL and its directory
           issuer = http://a base=/  | issuer: 'http://a' is not an https URL
           max-buffer = 16           | max-buffer: '16' is less than 4KiB
-      congestion-control = a/b  | congestion-control: 'a/b' is not a list
+      monitor = a perod=1h      | monitor: 'perod' is not one of tests, period; did you mean 'period'?
+          override = ::1 rtt=1ms rtt=2ms | override: rtt is given twice
+          congestion-control = a/b  | congestion-control: 'a/b' is not a list
       """)
   void aMistakeNamesItsFileAndLine(String line, String expected) {
     assertThatThrownBy(() -> read(("port = 1\r\n\r\n" + line).getBytes(UTF_8)))
         .isInstanceOf(UsageException.class)
         .hasMessageStartingWith(directory.resolve("config") + ":3: " + expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "tests = pnig, ping",
+    "monitor = 192.0.2.1 tests=hop, hops",
+    "aggregate = subent 24, subnet"
+  })
+  void aMisspeltValueGivesItsLineAndTheNearestName(String line, String nearest) {
+    assertThatThrownBy(() -> AdviceKeys.settings(read(("\n" + line).getBytes(UTF_8))))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("config:2: ")
+        .hasMessageEndingWith("did you mean '" + nearest + "'?");
+  }
+
+  @Test
+  void aMisspeltAdviceServerGivesItsLineAndTheNearestSite() throws IOException {
+    SiteStore sites = new SiteStore(directory.resolve("sites"));
+    sites.put(Site.of("cern", "192.0.2.1", "token"));
+    Config config = read("advice-server = cren".getBytes(UTF_8));
+
+    assertThatThrownBy(() -> AdviceKeys.addServers(Enable.builder(), config, sites))
+        .hasMessageEndingWith(
+            "config:1: advice-server: there is no site 'cren'; did you mean 'cern'?");
+  }
+
+  @Test
+  void aBadValueCannotDriveTheTerminal() {
+    assertThatThrownBy(() -> read("allow = a\033[2J".getBytes(UTF_8)))
+        .hasMessageContaining("'a?[2J' is not a network");
   }
 
   @Test
