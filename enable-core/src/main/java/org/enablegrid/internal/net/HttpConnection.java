@@ -7,10 +7,8 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
@@ -24,13 +22,11 @@ import org.slf4j.LoggerFactory;
 
 /** Serves the HTTP requests of one connection, one at a time and in order. */
 final class HttpConnection extends ChannelInboundHandlerAdapter {
-  /** The longest path of a file, with every byte escaped, and a query. */
-  private static final int MAX_LINE_BYTES = 16 << 10;
+  private static final int MAX_WAITING_REQUESTS = 256;
+  private static final int TOO_MANY_REQUESTS = 429;
 
-  /** A third-party copy carries two tokens and a URL. */
-  private static final int MAX_HEADER_BYTES = 48 << 10;
-
-  private static final int MAX_PIECE_BYTES = 1 << 20;
+  /** What a header, or a piece of a body, takes beside its bytes. */
+  private static final int OBJECT_BYTES = 128;
 
   /**
    * A full send buffer wakes its writer only when a third is free, which is slow on a thin path.
@@ -52,6 +48,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   private @Nullable HttpExchange current;
   private @Nullable Future<?> timer;
   private long deadlineNanos;
+  private int waitingRequests;
   private boolean delivering;
   private boolean closing;
 
@@ -63,14 +60,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
   static void install(Channel channel, Consumer<HttpExchange> service, Duration idleLimit) {
     HttpConnection connection = new HttpConnection(channel, service, idleLimit);
-    HttpDecoderConfig limits =
-        new HttpDecoderConfig()
-            .setMaxInitialLineLength(MAX_LINE_BYTES)
-            .setMaxHeaderSize(MAX_HEADER_BYTES)
-            .setMaxChunkSize(MAX_PIECE_BYTES);
-    channel
-        .pipeline()
-        .addLast(new HttpResponseEncoder(), new HttpRequestDecoder(limits), connection);
+
+    channel.pipeline().addLast(new HttpResponseEncoder(), new BoundedRequestDecoder(), connection);
     connection.allow(connection.idleNanos);
     connection.checkDeadline();
   }
@@ -79,9 +70,19 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
   public void channelRead(ChannelHandlerContext context, Object message) {
     if (closing) {
       ReferenceCountUtil.release(message);
-    } else {
-      unread.add((HttpObject) message);
-      deliver();
+      return;
+    }
+    unread.add((HttpObject) message);
+    if (message instanceof HttpRequest && ++waitingRequests > MAX_WAITING_REQUESTS) {
+      stopReading();
+      channel.close();
+      return;
+    }
+    deliver();
+    Strangers.Stranger stranger = unread.isEmpty() ? null : Strangers.of(channel);
+    if (stranger != null) {
+      int headers = message instanceof HttpRequest request ? request.headers().size() : 0;
+      stranger.holds(OBJECT_BYTES * (1L + headers));
     }
   }
 
@@ -128,16 +129,43 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
       if (message instanceof HttpRequest request) {
         HttpExchange exchange = new HttpExchange(this, channel, request);
         current = exchange;
-        if (request.decoderResult().isSuccess()) {
+        waitingRequests--;
+        if (request.decoderResult().isFailure()) {
+          exchange.reply(BoundedRequestDecoder.refusal(request.decoderResult().cause()));
+        } else if (isWithinRate(exchange)) {
           service.accept(exchange);
         } else {
           exchange.reply(
-              HttpReply.text(400, "this is not an HTTP request that an Enable server can read"));
+              HttpReply.text(
+                      TOO_MANY_REQUESTS,
+                      "too many requests without a token come from this address; slow down")
+                  .with("Retry-After", "1"));
         }
       }
     } finally {
       ReferenceCountUtil.release(message);
     }
+  }
+
+  private boolean isWithinRate(HttpExchange exchange) {
+    Strangers.Stranger stranger = Strangers.of(channel);
+    return stranger == null || showsToken(exchange) || stranger.mayAsk();
+  }
+
+  private static boolean showsToken(HttpExchange exchange) {
+    return exchange.isEncrypted() && exchange.bearerToken() != null;
+  }
+
+  /**
+   * Counts a response, and returns whether another request may follow it. A token that was not
+   * found valid ends its connection, so each try costs one of the caller's handshakes.
+   */
+  boolean responds(HttpExchange exchange, int status) {
+    Strangers.Stranger stranger = Strangers.of(channel);
+    if (stranger != null && status >= 400 && status < 500 && status != TOO_MANY_REQUESTS) {
+      stranger.wasRefused();
+    }
+    return stranger == null || (status != TOO_MANY_REQUESTS && !showsToken(exchange));
   }
 
   /** The response is written. What is left of a short body is dropped before the next request. */

@@ -177,7 +177,8 @@ public final class HttpExchange {
       delimited = true;
     }
     keepAlive =
-        delimited
+        connection.responds(this, status)
+            && delimited
             && request.decoderResult().isSuccess()
             && HttpUtil.isKeepAlive(request)
             && (received || (!awaitsContinue && !hasLongBody()));
@@ -210,7 +211,7 @@ public final class HttpExchange {
     written.addListener(
         done -> {
           if (done.isSuccess() && over.complete(true)) {
-            connection.ended(keepAlive, !received && !awaitsContinue && hasLongBody());
+            connection.ended(keepAlive, !received && !awaitsContinue && hasBody());
           }
         });
   }
@@ -233,6 +234,10 @@ public final class HttpExchange {
                 abort();
               }
             });
+  }
+
+  private boolean hasBody() {
+    return request.decoderResult().isSuccess() && bodyBytes() != 0;
   }
 
   private boolean hasLongBody() {

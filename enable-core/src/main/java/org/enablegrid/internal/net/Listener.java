@@ -14,6 +14,7 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -30,18 +31,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A handler is called on the channel's loop and adds to the end of its pipeline, which then
  * receives every byte after the handshake or the magic. Time limits are the handler's from there
- * on.
+ * on, and it tells {@link Strangers#trust} when the connection has shown a token.
  */
 public final class Listener implements AutoCloseable {
   public static final String BLOCK_ALPN = "egrid/1";
   public static final int CLEAR_MAGIC = 0xE6474431;
 
-  private static final int MAX_CONNECTIONS = 8192;
-  private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
-
   private final Network network;
   private final @Nullable ServerTls tls;
-  private final int maxConnections;
+  private final PortLimits limits;
+  private final Strangers strangers;
   private final Duration idleLimit;
   private final Map<Integer, Consumer<Channel>> prefixes = new ConcurrentHashMap<>();
   private final HttpRouter http = new HttpRouter();
@@ -51,18 +50,24 @@ public final class Listener implements AutoCloseable {
   private volatile @Nullable String displacedCongestion;
   private volatile Predicate<InetAddress> admitted = address -> true;
   private volatile Auditor auditor = (call, grant, subject, refusal) -> {};
+  private volatile int maxConnections;
   private volatile boolean closed;
 
   /** Takes over {@code tls} and closes it in the end. Without it, nothing is encrypted. */
   public Listener(Network network, @Nullable ServerTls tls) {
-    this(network, tls, MAX_CONNECTIONS, IDLE_LIMIT);
+    this(network, tls, PortLimits.ofThisHeap());
   }
 
-  Listener(Network network, @Nullable ServerTls tls, int maxConnections, Duration idleLimit) {
+  Listener(Network network, @Nullable ServerTls tls, PortLimits limits) {
     this.network = network;
     this.tls = tls;
-    this.maxConnections = maxConnections;
-    this.idleLimit = idleLimit;
+    this.limits = limits;
+    this.idleLimit = limits.idle();
+    long startNanos = System.nanoTime();
+    this.strangers =
+        new Strangers(
+            limits.strangerBytes(),
+            new CallerRates(() -> (System.nanoTime() - startNanos) / 1_000_000));
     http.route("/health", call -> CompletableFuture.completedFuture(HttpReply.text(200, "ok")));
   }
 
@@ -150,6 +155,7 @@ public final class Listener implements AutoCloseable {
     if (tls != null) {
       tls.warmUp();
     }
+    maxConnections = limits.connectionsThatFit(Path.of("/proc/self/limits"));
     ChannelFactory<ServerChannel> sockets = this::newUnpacedSocket;
     ChannelFuture bound =
         new ServerBootstrap()
@@ -224,11 +230,12 @@ public final class Listener implements AutoCloseable {
     }
     connections.add(channel);
     channel.closeFuture().addListener(done -> connections.remove(channel));
-    if (closed || connections.size() > maxConnections) {
+    if (closed || (connections.size() > maxConnections && !strangers.displaceOne())) {
       channel.close();
       return;
     }
     network.configure(channel);
+    strangers.add(channel);
     channel.pipeline().addLast(new FirstBytes(idleLimit, this::dispatch));
   }
 
@@ -244,7 +251,7 @@ public final class Listener implements AutoCloseable {
       handler.accept(channel);
     } else if (!FirstBytes.isTlsHandshake(magic)) {
       serveHttp(channel);
-    } else if (tls != null) {
+    } else if (tls != null && Strangers.mayShakeHands(channel)) {
       ChannelHandler handshake = tls.newHandler(channel.alloc(), idleLimit);
       channel
           .pipeline()

@@ -20,6 +20,7 @@ import org.enablegrid.internal.history.PathTable;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.probe.BottleneckProbe;
 import org.enablegrid.internal.probe.PingProbe;
+import org.enablegrid.internal.util.TokenBucket;
 import org.enablegrid.model.MonitoredHost;
 import org.enablegrid.spi.Probe;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package org.enablegrid.internal.service;
 
-import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.enablegrid.internal.schedule.TokenBucket;
+import org.enablegrid.internal.net.CallerRates;
+import org.enablegrid.internal.util.TokenBucket;
 import org.enablegrid.model.Subnet;
 import org.jspecify.annotations.Nullable;
 
@@ -45,30 +45,19 @@ final class CallerGate {
 
   /** Counts one test against the caller's rate, and returns whether it is within it. */
   synchronized boolean admitTest(InetAddress address, long nowMillis) {
-    if (isVouched(address, nowMillis)) {
-      return true;
-    }
-    TokenBucket tests = caller(address).tests;
-    boolean admitted = tests.balance(nowMillis) >= 1;
-    tests.spend(admitted ? 1 : 0, nowMillis);
-    return admitted;
+    return isVouched(address, nowMillis) || caller(address).tests.trySpend(nowMillis);
   }
 
   private boolean isVouched(InetAddress address, long nowMillis) {
-    Caller caller = callers.get(key(address));
+    Caller caller = callers.get(CallerRates.callerOf(address));
     return caller != null && nowMillis < caller.vouchedUntilMillis;
   }
 
   private Caller caller(InetAddress address) {
-    Caller caller = callers.computeIfAbsent(key(address), key -> new Caller());
+    Caller caller = callers.computeIfAbsent(CallerRates.callerOf(address), key -> new Caller());
     if (callers.size() > MAX_CALLERS) {
       callers.remove(callers.keySet().iterator().next());
     }
     return caller;
-  }
-
-  /** One IPv6 host can take any address of its /64. */
-  private static Subnet key(InetAddress address) {
-    return address instanceof Inet6Address ? Subnet.of(address, 64) : Subnet.of(address);
   }
 }

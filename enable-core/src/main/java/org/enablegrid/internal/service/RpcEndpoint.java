@@ -19,6 +19,7 @@ import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.HttpCall;
 import org.enablegrid.internal.net.HttpReply;
 import org.enablegrid.internal.net.HttpRoute;
+import org.enablegrid.internal.net.Strangers;
 import org.enablegrid.internal.net.TokenAuthority;
 import org.enablegrid.internal.net.TokenException;
 import org.enablegrid.internal.rpc.AdviceCodec;
@@ -241,7 +242,9 @@ final class RpcEndpoint implements HttpRoute {
           RpcFault.FORBIDDEN, "a token is accepted only over HTTPS; use https:// on the same port");
     }
     try {
-      return tokens.verify(token);
+      Grant grant = tokens.verify(token);
+      Strangers.trust(http.channel());
+      return grant;
     } catch (TokenException e) {
       auditor.get().note(http, e.grant(), subject, Futures.describe(e));
       throw new RpcFault(RpcFault.NEEDS_TOKEN, Futures.describe(e));

@@ -109,7 +109,8 @@ class ListenerTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "GE", "GET /health HTTP/1.1\r\n"})
   void silentConnectionsAreClosed(String sent) throws Exception {
-    try (Listener impatient = new Listener(network, null, 10, Duration.ofMillis(50));
+    try (Listener impatient =
+            new Listener(network, null, new PortLimits(10, 1 << 20, Duration.ofMillis(50)));
         Socket socket = connect(impatient.bind(Wire.ANY_LOOPBACK_PORT))) {
       socket.getOutputStream().write(sent.getBytes(UTF_8));
       assertThat(socket.getInputStream().read()).isEqualTo(-1);
@@ -117,14 +118,38 @@ class ListenerTest {
   }
 
   @Test
-  void connectionsPastTheLimitAreClosed() throws Exception {
-    try (Listener small = new Listener(network, null, 1, Duration.ofMinutes(1))) {
+  void connectionsPastTheLimitAreClosedIfAllOthersAreTrusted() throws Exception {
+    try (Listener small =
+        new Listener(network, null, new PortLimits(1, 1 << 20, Duration.ofMinutes(1)))) {
+      small.route(
+          "/health",
+          call -> {
+            Strangers.trust(call.channel());
+            return CompletableFuture.completedFuture(HttpReply.text(200, "ok"));
+          });
       InetSocketAddress port = small.bind(Wire.ANY_LOOPBACK_PORT);
       try (Socket first = connect(port)) {
         first.getOutputStream().write("GET /health HTTP/1.1\r\n\r\n".getBytes(UTF_8));
         assertThat(first.getInputStream().read()).isEqualTo('H');
         try (Socket second = connect(port)) {
           assertThat(second.getInputStream().read()).isEqualTo(-1);
+        }
+      }
+    }
+  }
+
+  @Test
+  void aNewcomerToAFullPortDisplacesAStranger() throws Exception {
+    try (Listener small =
+        new Listener(network, null, new PortLimits(1, 1 << 20, Duration.ofMinutes(1)))) {
+      InetSocketAddress port = small.bind(Wire.ANY_LOOPBACK_PORT);
+      try (Socket first = connect(port)) {
+        first.getOutputStream().write("GET /health HTTP/1.1\r\n\r\n".getBytes(UTF_8));
+        assertThat(first.getInputStream().read()).isEqualTo('H');
+        try (Socket second = connect(port)) {
+          second.getOutputStream().write("GET /health HTTP/1.0\r\n\r\n".getBytes(UTF_8));
+          assertThat(second.getInputStream().readAllBytes()).asString().endsWith("ok\n");
+          assertThat(first.getInputStream().readAllBytes()).asString().endsWith("ok\n");
         }
       }
     }

@@ -35,6 +35,7 @@ public final class Coordinator {
   private final Tally tally;
   private final Backoff backoff;
   private final Outages outages;
+  private final NameWindow names;
   private final Set<Job> active = new LinkedHashSet<>();
   private final CompletableFuture<Optional<TransferException>> done = new CompletableFuture<>();
   private Iterator<Origin> origins = Collections.emptyIterator();
@@ -58,6 +59,7 @@ public final class Coordinator {
     this.tally = tally;
     this.backoff = new Backoff(request.retryFor());
     this.outages = new Outages(loop, backoff, tally, this::stop);
+    this.names = new NameWindow(job -> outages.run(job::begin));
   }
 
   /** Completes on the loop, with what stopped the transfer early, once every handle is closed. */
@@ -139,7 +141,7 @@ public final class Coordinator {
     if (job.parent != null) {
       job.parent.partBegan();
     }
-    outages.run(job::begin);
+    names.add(job);
   }
 
   boolean isActive(Job job) {
@@ -151,6 +153,7 @@ public final class Coordinator {
       return;
     }
     backoff.progressed();
+    names.ended(job);
     if (job.parent != null) {
       job.parent.partEnded();
     }

@@ -41,7 +41,7 @@ final class FileJob extends Job implements SourceFile.Events {
   private long countedBytes;
 
   FileJob(Coordinator coordinator, Route route, @Nullable DirectoryJob parent, FileInfo info) {
-    super(coordinator, route, parent);
+    super(coordinator, route, parent, info.linkTarget().length);
     this.tally = coordinator.tally();
     this.info = info;
     tally.found(1, info.sizeBytes());

@@ -19,9 +19,18 @@ abstract class Job implements SinkFile.Events {
   final Coordinator coordinator;
   final Route route;
   final @Nullable DirectoryJob parent;
+
+  /** The bytes of its longer path, and of a link's target. */
+  final int nameBytes;
+
   @Nullable SinkFile sinkFile;
 
   Job(Coordinator coordinator, Route route, @Nullable DirectoryJob parent) {
+    this(coordinator, route, parent, 0);
+  }
+
+  Job(Coordinator coordinator, Route route, @Nullable DirectoryJob parent, int linkBytes) {
+    this.nameBytes = route.longerPathBytes() + linkBytes;
     this.coordinator = coordinator;
     this.route = route;
     this.parent = parent;

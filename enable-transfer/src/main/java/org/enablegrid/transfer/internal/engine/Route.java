@@ -66,6 +66,12 @@ record Route(
     }
   }
 
+  /** Of the source's and the target's, nearly. */
+  int longerPathBytes() {
+    int targetBytes = target.path().toBytes().length + nameInTarget.toBytes().length;
+    return Math.max(item.path().toBytes().length, targetBytes) + relative.toBytes().length;
+  }
+
   FilePath sourcePath() {
     return item.path().resolve(relative);
   }

@@ -19,6 +19,7 @@ import org.enablegrid.internal.net.HttpCall;
 import org.enablegrid.internal.net.HttpReply;
 import org.enablegrid.internal.net.HttpRoute;
 import org.enablegrid.internal.net.Listener;
+import org.enablegrid.internal.net.Strangers;
 import org.enablegrid.internal.net.TokenAuthority;
 import org.enablegrid.internal.net.TokenException;
 import org.enablegrid.transfer.internal.activity.Activities;
@@ -109,6 +110,7 @@ public final class Monitor {
     }
     try {
       Grant grant = tokens.verify(token);
+      Strangers.trust(call.channel());
       HttpReply reply = answer.apply(new Viewer(grant));
       if (reply.status() == 403) {
         auditor.note(call, grant, call.path(), "the token may not read this");

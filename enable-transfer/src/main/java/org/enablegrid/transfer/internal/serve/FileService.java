@@ -2,11 +2,9 @@ package org.enablegrid.transfer.internal.serve;
 
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import org.enablegrid.transfer.internal.endpoint.Block;
@@ -17,7 +15,6 @@ import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
-import org.enablegrid.transfer.internal.engine.Coordinator;
 import org.enablegrid.transfer.internal.local.CheckedSourceFile;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
 import org.enablegrid.transfer.internal.wire.Replies;
@@ -31,19 +28,19 @@ import org.enablegrid.transfer.model.TransferException;
 
 /** Carries out one session's requests on the server's files. */
 final class FileService implements Requests {
-  /** A client keeps fewer entries under way, so only a broken one gets here. */
-  private static final int MAX_HANDLES = 2 * Coordinator.MAX_ACTIVE_ENTRIES;
-
   private static final int MAX_LISTINGS = 8;
+
+  /** What a path takes in a list, beside its bytes. */
+  private static final int ROOT_BYTES = 24;
 
   private final Session session;
   private final Loop loop;
   private final Endpoint storage;
 
-  private final Map<Integer, Listing> listings = new HashMap<>();
+  private final Map<Integer, PacedListing> listings = new HashMap<>();
   private final Map<Integer, SourceFile> sources = new HashMap<>();
   private final Map<Integer, SinkFile> sinks = new HashMap<>();
-  private final Set<Integer> open = new HashSet<>();
+  private final OpenHandles open = new OpenHandles();
   private final IntConsumer forget = this::forget;
 
   FileService(Session session, Loop loop, Endpoint storage) {
@@ -57,7 +54,13 @@ final class FileService implements Requests {
     if (listings.size() >= MAX_LISTINGS) {
       throw new MalformedFrameException("more than " + MAX_LISTINGS + " listings at once");
     }
-    listings.put(handle, storage.list(roots, depth, begin(handle)));
+    int nameBytes = roots.stream().mapToInt(root -> ROOT_BYTES + root.toBytes().length).sum();
+    listings.put(
+        handle,
+        new PacedListing(
+            session::backlogBytes,
+            begin(handle, nameBytes),
+            events -> storage.list(roots, depth, events)));
   }
 
   @Override
@@ -67,12 +70,12 @@ final class FileService implements Requests {
 
   @Override
   public void openSource(int handle, FileInfo file) {
-    sources.put(handle, new CheckedSourceFile(storage, loop, file, begin(handle)));
+    sources.put(handle, new CheckedSourceFile(storage, loop, file, begin(handle, file)));
   }
 
   @Override
   public void openRelayed(int handle, FileInfo file) {
-    sources.put(handle, storage.readArriving(file, begin(handle)));
+    sources.put(handle, storage.readArriving(file, begin(handle, file)));
   }
 
   @Override
@@ -90,7 +93,10 @@ final class FileService implements Requests {
 
   @Override
   public void openSink(int handle, Placement placement) {
-    sinks.put(handle, storage.write(placement, begin(handle)));
+    sinks.put(
+        handle,
+        storage.write(
+            placement, begin(handle, nameBytes(placement.info()) + placement.claim().length())));
   }
 
   /** Takes ownership of the block. */
@@ -127,7 +133,7 @@ final class FileService implements Requests {
 
   @Override
   public void join(int handle, FileInfo file, String mark) {
-    sinks.put(handle, storage.join(file, mark, begin(handle)));
+    sinks.put(handle, storage.join(file, mark, begin(handle, nameBytes(file) + mark.length())));
   }
 
   @Override
@@ -145,35 +151,52 @@ final class FileService implements Requests {
 
   @Override
   public void stat(int handle, FilePath path) {
-    Reply replies = begin(handle);
+    Reply replies = begin(handle, path);
     loop.when(storage.stat(path), info -> replies.answered(info, ""), replies::failed);
   }
 
   @Override
   public void delete(int handle, FilePath path, boolean recursive) {
-    answer(begin(handle), storage.delete(path, recursive).thenApply(done -> ""));
+    answer(begin(handle, path), storage.delete(path, recursive).thenApply(done -> ""));
   }
 
   @Override
   public void createDirectories(int handle, FilePath path) {
-    answer(begin(handle), storage.createDirectories(path).thenApply(done -> ""));
+    answer(begin(handle, path), storage.createDirectories(path).thenApply(done -> ""));
   }
 
   @Override
   public void checksum(int handle, FilePath path, ChecksumAlgorithm algorithm) {
-    answer(begin(handle), storage.checksum(path, algorithm));
+    answer(begin(handle, path), storage.checksum(path, algorithm));
   }
 
   private void answer(Reply replies, CompletableFuture<String> operation) {
     loop.when(operation, text -> replies.answered(Optional.empty(), text), replies::failed);
   }
 
+  void tick() {
+    List.copyOf(listings.values()).forEach(PacedListing::advance);
+  }
+
+  long heldBytes() {
+    return open.heldBytes();
+  }
+
+  private static int nameBytes(FileInfo file) {
+    return file.path().toBytes().length + file.linkTarget().length;
+  }
+
+  private Reply begin(int handle, FileInfo file) {
+    return begin(handle, nameBytes(file));
+  }
+
+  private Reply begin(int handle, FilePath path) {
+    return begin(handle, path.toBytes().length);
+  }
+
   /** Opens a handle. */
-  private Reply begin(int handle) {
-    if (!open.add(handle) || open.size() > MAX_HANDLES) {
-      throw new MalformedFrameException(
-          "a handle in use, or more than " + MAX_HANDLES + " at once");
-    }
+  private Reply begin(int handle, int nameBytes) {
+    open.add(handle, nameBytes);
     return new Replies(session, handle, forget);
   }
 
@@ -192,7 +215,7 @@ final class FileService implements Requests {
 
   /** Closes every handle, keeping what is staged, and completes when the files are let go. */
   CompletableFuture<Void> closeAll() {
-    List.copyOf(open).forEach(handle -> close(handle, false));
+    open.all().forEach(handle -> close(handle, false));
     return storage.close();
   }
 }

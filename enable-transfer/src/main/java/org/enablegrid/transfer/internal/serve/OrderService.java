@@ -49,7 +49,7 @@ final class OrderService implements Orders {
   private final Set<Integer> open = new HashSet<>();
   private final Map<Integer, Follower> followers = new HashMap<>();
   private final Map<String, Runnable> feedLeases = new HashMap<>();
-  private final ByteArrayOutputStream parts = new ByteArrayOutputStream(0);
+  private ByteArrayOutputStream parts = new ByteArrayOutputStream(0);
   private boolean closed;
 
   OrderService(Serving serving, Sessions table, Session session, Loop loop, Caller caller) {
@@ -149,7 +149,7 @@ final class OrderService implements Orders {
   @Override
   public void order(int handle) {
     byte[] bytes = parts.toByteArray();
-    parts.reset();
+    parts = new ByteArrayOutputStream(0);
     Follower follower =
         new Follower(caller, report -> loop.execute(() -> report(handle, report)), loop.tracer());
     followers.put(handle, follower);
@@ -218,6 +218,11 @@ final class OrderService implements Orders {
   private void forget(int handle) {
     open.remove(handle);
     Optional.ofNullable(followers.remove(handle)).ifPresent(Follower::leave);
+  }
+
+  /** The buffer of an order's parts grows by doubling. */
+  long heldBytes() {
+    return 2L * parts.size();
   }
 
   /** A client that has gone holds nothing up. If it comes back, it orders again. */

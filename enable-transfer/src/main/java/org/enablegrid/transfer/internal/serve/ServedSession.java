@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import org.enablegrid.internal.net.Strangers;
 import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.internal.activity.Activity;
 import org.enablegrid.transfer.internal.endpoint.Block;
@@ -55,6 +56,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private final CarryService carries;
   private final TrialService trials;
   private final Buffers buffers;
+  private final SessionMemory.Account heap;
+  private final SessionMemory.Account arriving;
   private final PathRecord path = new PathRecord();
   private final long startNanos = System.nanoTime();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -88,6 +91,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
     this.carries = new CarryService(serving, table, session, loop, caller);
     this.trials =
         new TrialService(serving, memoryBytes, session, loop, rights, local, hello.terms());
+    this.heap = table.heap().open(this::stop);
+    this.arriving = table.buffers().open(this::stop);
   }
 
   private ReadPace pace() {
@@ -153,6 +158,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
 
   /** Safe from any thread. */
   ChannelHandler join(Channel channel, int streamId) {
+    Strangers.trust(channel);
     buffers.applyTo(channel);
     return session.newConnection(streamId);
   }
@@ -164,6 +170,11 @@ final class ServedSession implements Session.Events, Tuner.Events {
         && !Trials.dispatch(frame, trials)) {
       Requests.dispatch(frame, files);
     }
+    countHeap();
+  }
+
+  private void countHeap() {
+    heap.set(files.heldBytes() + orders.heldBytes() + session.backlogBytes());
   }
 
   @Override
@@ -211,6 +222,9 @@ final class ServedSession implements Session.Events, Tuner.Events {
   public void tick(long nowNanos) {
     share(session.isConnected());
     orders.tick();
+    files.tick();
+    countHeap();
+    arriving.set(session.arrivingBytes());
     path.tick(session, nowNanos);
     if (tuner != null) {
       tuner.tick(nowNanos);
@@ -246,6 +260,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
     ended = true;
     table.remove(this);
     table.underway().remove(this);
+    heap.close();
+    arriving.close();
     orders.close();
     share(false);
     CompletableFuture.allOf(

@@ -22,6 +22,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.function.Consumer;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.Listener;
+import org.enablegrid.internal.net.Strangers;
 import org.enablegrid.internal.net.TokenException;
 import org.enablegrid.transfer.internal.activity.Activities;
 import org.enablegrid.transfer.internal.activity.Activity;
@@ -60,6 +61,8 @@ public final class Sessions implements AutoCloseable {
   private final Serving serving;
   private final Map<String, ServedSession> byId = new ConcurrentHashMap<>();
   private final Shares shares = Shares.ofServer();
+  private final SessionMemory heap = SessionMemory.ofHeap();
+  private final SessionMemory buffers = SessionMemory.ofBuffers();
   private final Owners owners = new Owners();
   private final SecureRandom random = new SecureRandom();
   private final Feeds feeds = new Feeds();
@@ -110,6 +113,14 @@ public final class Sessions implements AutoCloseable {
     return shares;
   }
 
+  SessionMemory heap() {
+    return heap;
+  }
+
+  SessionMemory buffers() {
+    return buffers;
+  }
+
   Feeds feeds() {
     return feeds;
   }
@@ -138,6 +149,7 @@ public final class Sessions implements AutoCloseable {
     checkOpen();
     InetAddress address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     Rights rights = Rights.of(serving, Activity.Protocol.WEBDAV, address, grant);
+    Strangers.trust(channel);
     String id = Long.toHexString(random.nextLong());
     Activity activity = activities.open(Activity.Protocol.WEBDAV, grant, address);
     Caller caller = new Caller(rights, address, id, description, channel::isActive, activity);

@@ -58,6 +58,7 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
   private @Nullable ByteBuf inPlace;
   private boolean blocksAreLarge;
   private boolean broken;
+  private volatile int arrivingBytes;
   private final AtomicLong receivedBytes = new AtomicLong();
 
   BlockDecoder(MemoryBudget memory, Events events) {
@@ -68,6 +69,11 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
   /** Counts parts of blocks too. Safe from any thread. */
   long receivedBytes() {
     return receivedBytes.get();
+  }
+
+  /** The size of the block that is not yet whole; 0 between blocks. Safe from any thread. */
+  int arrivingBytes() {
+    return arrivingBytes;
   }
 
   @Override
@@ -110,6 +116,7 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
       }
     } finally {
       input.release();
+      arrivingBytes = data == null ? 0 : data.capacity();
       if (!arrivals.isEmpty()) {
         events.arrived(arrivals);
         pauseIfFull(context.channel());
@@ -190,6 +197,7 @@ final class BlockDecoder extends ChannelInboundHandlerAdapter {
     if (data != null) {
       data.release();
       data = null;
+      arrivingBytes = 0;
     }
     events.closed();
   }

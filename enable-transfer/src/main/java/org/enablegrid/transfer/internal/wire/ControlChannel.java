@@ -200,11 +200,13 @@ final class ControlChannel {
   private void ended(Channel from, Throwable cause) {
     if (from.equals(channel)) {
       disconnect();
-      if (cause.getCause() instanceof MalformedFrameException violation) {
-        events.violated(violation);
-      } else {
-        events.disconnected(cause);
-      }
+      events.disconnected(cause);
+    }
+  }
+
+  private void violated(Channel from, MalformedFrameException violation) {
+    if (from.equals(channel)) {
+      events.violated(violation);
     }
   }
 
@@ -248,8 +250,14 @@ final class ControlChannel {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      loop.execute(() -> ended(context.channel(), cause));
-      Connections.abort(context.channel());
+      if (cause.getCause() instanceof MalformedFrameException violation) {
+        // The session closes the connection, once it has told the peer why.
+        context.channel().config().setAutoRead(false);
+        loop.execute(() -> violated(context.channel(), violation));
+      } else {
+        loop.execute(() -> ended(context.channel(), cause));
+        Connections.abort(context.channel());
+      }
     }
   }
 }

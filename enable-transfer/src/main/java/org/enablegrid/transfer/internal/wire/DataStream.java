@@ -199,6 +199,10 @@ public final class DataStream {
     return last;
   }
 
+  int arrivingBytes() {
+    return decoder.arrivingBytes();
+  }
+
   void blockReceived() {
     receivedBlocks++;
   }

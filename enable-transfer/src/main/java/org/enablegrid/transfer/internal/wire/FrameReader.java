@@ -25,6 +25,7 @@ public final class FrameReader {
 
   private final byte[] bytes;
   private int position = 1;
+  private long itemsLeft = Long.MAX_VALUE;
 
   /**
    * @param bytes a frame without its length
@@ -52,6 +53,11 @@ public final class FrameReader {
     byte[] frame = new byte[(int) length];
     input.skipBytes(Integer.BYTES).readBytes(frame);
     return new FrameReader(frame);
+  }
+
+  /** Bounds the items of all its lists together, for a frame that was joined from many. */
+  void limitItems(long most) {
+    itemsLeft = most;
   }
 
   int type() {
@@ -141,7 +147,13 @@ public final class FrameReader {
 
   <T> List<T> list(Function<FrameReader, T> element) {
     List<T> values = new ArrayList<>();
-    for (int count = number(bytes.length); count > 0; count--) {
+    int count = number(bytes.length);
+    itemsLeft -= count;
+    if (itemsLeft < 0) {
+      throw new IllegalArgumentException(
+          "the order lists more than the server's memory holds; split the list of files");
+    }
+    for (; count > 0; count--) {
       values.add(element.apply(this));
     }
     return values;

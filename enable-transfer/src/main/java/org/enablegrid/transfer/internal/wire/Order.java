@@ -19,6 +19,9 @@ public record Order(
     String home, List<Site> peers, TransferRequest request, List<String> homeHosts) {
   private static final int ID_BYTES = 16;
 
+  /** A path of two bytes takes a hundred, in the lists and sets that it passes through. */
+  private static final int HEAP_BYTES_PER_ITEM = 512;
+
   public Order(String home, List<Site> peers, TransferRequest request) {
     this(home, peers, request, List.of());
   }
@@ -62,13 +65,18 @@ public record Order(
     return Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length);
   }
 
-  /** Throws {@link IllegalArgumentException} if the request is one that the API would refuse. */
+  /** Throws {@link IllegalArgumentException} if it is malformed, or the API would refuse it. */
   public static Order parse(byte[] bytes) {
-    FrameReader frame = new FrameReader(bytes);
-    return new Order(
-        frame.text(),
-        frame.list(OrderFields::site),
-        RequestFields.read(frame),
-        OrderFields.hosts(frame));
+    try {
+      FrameReader frame = new FrameReader(bytes);
+      frame.limitItems(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ITEM);
+      return new Order(
+          frame.text(),
+          frame.list(OrderFields::site),
+          RequestFields.read(frame),
+          OrderFields.hosts(frame));
+    } catch (MalformedFrameException e) {
+      throw new IllegalArgumentException("the order is " + e.getMessage(), e);
+    }
   }
 }

@@ -116,9 +116,9 @@ final class RequestFields {
     List<Selection.Pair> pairs = frame.list(in -> new Selection.Pair(in.path(), in.path()));
     selection = frame.flag() ? selection.withPairs(pairs) : selection;
     Map<FilePath, String> checksums = new HashMap<>();
-    for (int count = frame.smallNumber(); count > 0; count--) {
-      checksums.put(frame.path(), frame.text());
-    }
+    frame
+        .list(in -> Map.entry(in.path(), in.text()))
+        .forEach(sum -> checksums.put(sum.getKey(), sum.getValue()));
     return selection.withChecksums(checksums);
   }
 

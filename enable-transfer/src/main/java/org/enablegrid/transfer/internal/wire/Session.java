@@ -195,6 +195,15 @@ public final class Session {
     return streams.receivedBytes();
   }
 
+  /** The memory of blocks that have begun to arrive, and are not yet whole. */
+  public long arrivingBytes() {
+    long bytes = 0;
+    for (DataStream stream : streams.all()) {
+      bytes += stream.arrivingBytes();
+    }
+    return bytes;
+  }
+
   /** Whether the peer's disk has lately held its reading back. */
   public boolean isPeerPaused() {
     return peerStatus.paused();

@@ -1,4 +1,4 @@
-package org.enablegrid.internal.schedule;
+package org.enablegrid.internal.util;
 
 /** A rate limit that can run into debt, for costs known only afterwards. Not thread-safe. */
 public final class TokenBucket {
@@ -13,7 +13,7 @@ public final class TokenBucket {
     balance = capacity;
   }
 
-  void setRate(double perSecond, double capacity) {
+  public void setRate(double perSecond, double capacity) {
     this.perMilli = perSecond / 1000;
     this.capacity = capacity;
   }
@@ -22,6 +22,13 @@ public final class TokenBucket {
     balance = Math.min(capacity, balance + Math.max(0, nowMillis - updatedMillis) * perMilli);
     updatedMillis = nowMillis;
     return balance;
+  }
+
+  /** Spends one unless that would run into debt, and returns whether it did. */
+  public boolean trySpend(long nowMillis) {
+    boolean covered = balance(nowMillis) >= 1;
+    balance -= covered ? 1 : 0;
+    return covered;
   }
 
   public void spend(double amount, long nowMillis) {
