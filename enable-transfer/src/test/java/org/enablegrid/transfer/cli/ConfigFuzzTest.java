@@ -39,10 +39,12 @@ class ConfigFuzzTest {
   @MethodSource("seeds")
   @FuzzTest
   void isAppliedOrRefusedInOneLineThatNamesTheFile(byte[] input) throws IOException {
-    Path file = Files.write(directory.resolve("a.site"), input);
-    attempt(file, () -> apply(Config.read(file, Run.environment(directory))));
+    Environment environment = Run.environment(directory);
+    Path sites = Files.createDirectories(environment.stateDirectory().resolve("sites"));
+    Path file = Files.write(sites.resolve("a.site"), input);
+    attempt(file, () -> apply(Config.read(file, environment)));
     attempt(file, () -> WrapTable.read(file));
-    attempt(file, () -> new SiteStore(directory).find("a"));
+    attempt(file, () -> new SiteStore(environment).find("a"));
   }
 
   private static void apply(Config config) throws IOException {

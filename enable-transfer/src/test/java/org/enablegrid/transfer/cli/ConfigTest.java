@@ -105,7 +105,7 @@ class ConfigTest {
 
   @Test
   void aMisspeltAdviceServerGivesItsLineAndTheNearestSite() throws IOException {
-    SiteStore sites = new SiteStore(directory.resolve("sites"));
+    SiteStore sites = new SiteStore(Run.environment(directory));
     sites.put(Site.of("cern", "192.0.2.1", "token"));
     Config config = read("advice-server = cren".getBytes(UTF_8));
 
