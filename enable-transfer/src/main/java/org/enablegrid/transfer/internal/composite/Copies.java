@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.composite;
 
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -143,7 +144,7 @@ final class Copies {
   }
 
   private boolean isAsListed(Copy copy) {
-    return CheckedSourceFile.change(described, Optional.of(copy.info())).isEmpty();
+    return FileVersions.isUnchanged(described, copy.info());
   }
 
   private void compareSizes(Copy chosen, Copy copy) {

@@ -33,7 +33,13 @@ public final class CrcLedger {
     return range.without(seen);
   }
 
-  /** Records a range that is wholly {@link #missing}. */
+  /** Whether none of a range has been seen. False for an empty one. */
+public boolean isMissing(Range range) {
+  List<Range> gaps = missing(range);
+  return gaps.size() == 1 && gaps.get(0).length() == range.length();
+}
+
+/** Records a range that is wholly {@link #missing}. */
   public void add(Range range, int crc) {
     Piece piece = new Piece(range, crc);
     Map.Entry<Long, Piece> before = pieces.lowerEntry(range.offset());
@@ -50,8 +56,7 @@ public final class CrcLedger {
 
   /** Records a range if it is wholly missing, and returns whether it was. */
   public boolean addIfMissing(Range range, int crc) {
-    List<Range> gaps = missing(range);
-    boolean whole = gaps.size() == 1 && gaps.get(0).length() == range.length();
+    boolean whole = isMissing(range);
     if (whole) {
       add(range, crc);
     }

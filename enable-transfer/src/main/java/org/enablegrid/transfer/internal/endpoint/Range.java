@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.endpoint;
 
+import org.enablegrid.transfer.model.FileInfo;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +24,14 @@ public record Range(long offset, long length) {
     return part.offset >= offset && part.end() <= end();
   }
 
-  /** The first {@code bytes} of this range, or all of it. */
+  /** Throws {@link IllegalArgumentException} unless the file has all these bytes. */
+public void checkWithin(FileInfo file) {
+  if (end() > file.sizeBytes()) {
+    throw new IllegalArgumentException(this + " lies past the end of " + file.path());
+  }
+}
+
+/** The first {@code bytes} of this range, or all of it. */
   public Range head(long bytes) {
     return new Range(offset, Math.min(bytes, length));
   }

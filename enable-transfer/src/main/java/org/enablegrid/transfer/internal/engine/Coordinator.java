@@ -169,8 +169,7 @@ public final class Coordinator {
 
   /** A failure of something that was not counted among the files found. */
   void failedUncounted(Route route, TransferException failure) {
-    tally.found(1, 0);
-    tally.ended(route.result(FileResult.Outcome.FAILED, 0, failure), 0);
+    tally.failed(route.result(FileResult.Outcome.FAILED, 0, failure));
   }
 
   /** Whether every other file would meet this failure too. */

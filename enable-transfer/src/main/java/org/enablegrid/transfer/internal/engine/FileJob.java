@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.engine;
 
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -74,11 +75,7 @@ final class FileJob extends Job implements SourceFile.Events {
     } else if (different && ifExists == IfExists.SKIP) {
       ended(FileResult.Outcome.KEPT_EXISTING);
     } else if (different && ifExists == IfExists.FAIL) {
-      refuse(
-          new TransferException(
-              TransferException.Code.ALREADY_EXISTS,
-              route.targetLocation()
-                  + " already exists and differs; remove it, or allow replacing it"));
+      refuse(Failures.differs(route.targetLocation()));
     } else if (request.dryRun()) {
       ended(verdict == FileResult.Outcome.MISSING ? verdict : FileResult.Outcome.DIFFERENT);
     } else {

@@ -2,6 +2,7 @@ package org.enablegrid.transfer.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

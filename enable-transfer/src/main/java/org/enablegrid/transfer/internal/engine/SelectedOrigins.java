@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.engine;
 
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;

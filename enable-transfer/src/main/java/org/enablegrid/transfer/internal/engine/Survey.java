@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.engine;
 
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.net.URI;
 import java.util.Collection;
 import java.util.HashMap;

@@ -29,8 +29,7 @@ public record RecordedCrcs(long sourceStamp, List<Piece> pieces) {
     List<Piece> all = new ArrayList<>();
     written.forEach((range, crc) -> all.add(new Piece(range, crc)));
     for (Piece piece : pieces) {
-      List<Range> untouched = written.missing(piece.range);
-      if (untouched.size() == 1 && untouched.get(0).length() == piece.range.length()) {
+      if (written.isMissing(piece.range)) {
         all.add(piece);
       }
     }

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.local;
 
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import org.enablegrid.transfer.internal.endpoint.Block;
@@ -46,7 +47,7 @@ public final class CheckedSourceFile implements SourceFile, SourceFile.Events {
 
   /** Why what a path holds now cannot stand for {@code info}; empty if it is that version. */
   public static Optional<TransferException> change(FileInfo info, Optional<FileInfo> now) {
-    return now.isPresent() && FileReader.isUnchanged(info, now.get())
+    return now.isPresent() && FileVersions.isUnchanged(info, now.get())
         ? Optional.empty()
         : Optional.of(Failures.changed(info.path()));
   }

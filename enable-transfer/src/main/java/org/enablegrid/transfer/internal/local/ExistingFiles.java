@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.local;
 
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -47,9 +48,7 @@ record ExistingFiles(Storage storage, Writer writer) {
               + " at the destination; remove it or choose another name");
     }
     if (placement.ifExists() == IfExists.FAIL) {
-      throw new TransferException(
-          TransferException.Code.ALREADY_EXISTS,
-          wanted.path() + " already exists and differs; remove it, or allow replacing it");
+throw Failures.differs(wanted.path());
     }
     ifReplacing.accept(found);
     if (!mayReplace(placement)) {

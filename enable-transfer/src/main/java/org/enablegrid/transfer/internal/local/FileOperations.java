@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.local;
 
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -96,7 +97,7 @@ record FileOperations(Disk disk, Handles handles) {
         whole = disk.scan(file, rest.head(CHECKSUM_STEP_BYTES), reader);
       }
     }
-    if (!whole || !FileReader.isUnchanged(before, existing(path))) {
+    if (!whole || !FileVersions.isUnchanged(before, existing(path))) {
       throw Failures.changed(path);
     }
   }

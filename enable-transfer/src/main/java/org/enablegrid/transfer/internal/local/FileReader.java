@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.local;
 
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import io.netty.buffer.ByteBuf;
 import java.io.Closeable;
 import java.io.IOException;
@@ -83,7 +84,7 @@ final class FileReader implements Closeable {
       return false;
     }
     FileInfo after = storage.wholeFiles().read(info.path(), into).orElse(null);
-    return after != null && isUnchanged(info, after);
+    return after != null && FileVersions.isUnchanged(info, after);
   }
 
   private synchronized Block recorded(Block block, boolean checked) {
@@ -146,7 +147,8 @@ final class FileReader implements Closeable {
       }
       checkedAtBytes = ledger.coveredBytes();
     }
-    if (!isUnchanged(info, disk.storage().stat(info.path()).orElseThrow(this::changed))) {
+    FileInfo now = disk.storage().stat(info.path()).orElseThrow(this::changed);
+if (!FileVersions.isUnchanged(info, now)) {
       throw changed();
     }
     return whole;
@@ -156,12 +158,7 @@ final class FileReader implements Closeable {
     return ledger.coveredBytes() == info.sizeBytes();
   }
 
-  static boolean isUnchanged(FileInfo before, FileInfo now) {
-    return now.kind() == before.kind()
-        && now.sizeBytes() == before.sizeBytes()
-        && now.version() == before.version()
-        && now.modified().equals(before.modified());
-  }
+  
 
   private TransferException changed() {
     return Failures.changed(info.path());

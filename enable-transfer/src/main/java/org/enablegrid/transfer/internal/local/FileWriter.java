@@ -151,7 +151,7 @@ final class FileWriter {
     }
     StagedFile file = stage();
     checkBounds(range);
-    boolean whole = ledger.missing(range).equals(List.of(range));
+    boolean whole = ledger.isMissing(range);
     if (whole) {
       headroom.take(range.length());
       ledger.add(range, crc);
@@ -186,7 +186,7 @@ final class FileWriter {
     checkBounds(range);
     boolean right =
         range.without(held).isEmpty()
-            && ledger.missing(range).equals(List.of(range))
+            && ledger.isMissing(range)
             && disk.crc(SparseWriter.padded(file), range).equals(OptionalInt.of(crc));
     if (right) {
       ledger.add(range, crc);
@@ -214,9 +214,7 @@ final class FileWriter {
   }
 
   private void checkBounds(Range range) {
-    if (range.end() > info.sizeBytes()) {
-      throw new IllegalArgumentException(range + " lies past the end of " + info.path());
-    }
+    range.checkWithin(info);
     if (ledger.rangeCount() > MAX_GAPS) {
       throw new IllegalArgumentException(
           info.path() + " arrives in more than " + MAX_GAPS + " pieces");

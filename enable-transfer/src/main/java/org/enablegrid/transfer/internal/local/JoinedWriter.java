@@ -69,9 +69,7 @@ final class JoinedWriter implements Closeable {
     long staleBytes = sharing().staleBytes();
     for (Block block : blocks) {
       Range range = block.range();
-      if (range.end() > info.sizeBytes()) {
-        throw new IllegalArgumentException(range + " lies past the end of " + info.path());
-      }
+      range.checkWithin(info);
       if (range.offset() < staleBytes || !block.isZeros()) {
         open.write(block.bytes(range), range.offset());
       }

@@ -64,19 +64,14 @@ final class LocalSourceFile implements SourceFile {
 
   @Override
   public void read(Range range) {
-    queue.read(this, checked(range));
+    range.checkWithin(info);
+queue.read(this, range);
   }
 
   @Override
   public void digest(Range range) {
-    queue.digest(this, checked(range));
-  }
-
-  private Range checked(Range range) {
-    if (range.end() > info.sizeBytes()) {
-      throw new IllegalArgumentException(range + " lies past the end of " + info.path());
-    }
-    return range;
+    range.checkWithin(info);
+queue.digest(this, range);
   }
 
   void startRead(Range range, ReadPace pace) {

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.relay;
 
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -97,9 +98,7 @@ public final class FedSink {
 
   SourceFile open(Feeding.Relay relay, FileInfo info, SourceFile.Events events) {
     Upstream upstream = upstreams.computeIfAbsent(relay.site().name(), name -> connect(relay));
-    byte[] path = info.path().toBytes();
-    int directoryBytes = requireNonNull(feeding).directory().toBytes().length;
-    FilePath below = FilePath.of(Arrays.copyOfRange(path, directoryBytes, path.length));
+    FilePath below = FilePaths.below(requireNonNull(feeding).directory(), info.path());
     return upstream.endpoint.readArriving(info.withPath(relay.directory().resolve(below)), events);
   }
 

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.stripe;
 
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -216,18 +217,14 @@ final class StripedFile implements SourceFile {
   }
 
   private void seal(Optional<FileInfo> found) {
-    if (found.filter(this::isUnchanged).isEmpty()) {
+    if (found.filter(now -> FileVersions.isUnchanged(info, now)).isEmpty()) {
       fail(Failures.changed(info.path()));
     } else if (!closed) {
       events.sealed(ledger.wholeCrc());
     }
   }
 
-  private boolean isUnchanged(FileInfo now) {
-    return now.sizeBytes() == info.sizeBytes()
-        && now.version() == info.version()
-        && now.modified().equals(info.modified());
-  }
+  
 
   private void fail(TransferException failure) {
     if (!closed) {

@@ -1,4 +1,4 @@
-package org.enablegrid.transfer.internal.engine;
+package org.enablegrid.transfer.internal.endpoint;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,17 +10,17 @@ import org.enablegrid.transfer.model.TransferException;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about paths that {@link FilePath} leaves to its users. */
-final class FilePaths {
+public final class FilePaths {
   private FilePaths() {}
 
   /** What follows {@code ancestor} in a path that starts with it. */
-  static FilePath below(FilePath ancestor, FilePath path) {
+  public static FilePath below(FilePath ancestor, FilePath path) {
     byte[] bytes = path.toBytes();
     return FilePath.of(Arrays.copyOfRange(bytes, ancestor.toBytes().length, bytes.length));
   }
 
   /** The path itself or the nearest directory above it that is in the set; null if none is. */
-  static @Nullable FilePath nearestIn(Set<FilePath> set, FilePath path) {
+  public static @Nullable FilePath nearestIn(Set<FilePath> set, FilePath path) {
     FilePath at = path;
     while (!set.contains(at)) {
       if (at.isRoot()) {
@@ -32,7 +32,7 @@ final class FilePaths {
   }
 
   /** Those of the set that lie inside a directory, in order. */
-  static List<FilePath> inside(NavigableSet<FilePath> set, FilePath directory) {
+  public static List<FilePath> inside(NavigableSet<FilePath> set, FilePath directory) {
     List<FilePath> found = new ArrayList<>();
     int length = directory.toBytes().length;
     for (FilePath path : set.tailSet(directory, false)) {
@@ -46,13 +46,13 @@ final class FilePaths {
     return found;
   }
 
-  static TransferException tooLong(FilePath directory) {
+  public static TransferException tooLong(FilePath directory) {
     return new TransferException(
         TransferException.Code.INVALID,
         "a path below " + directory + " is over " + FilePath.MAX_BYTES + " bytes long; shorten it");
   }
 
-  static int depth(FilePath path) {
+  public static int depth(FilePath path) {
     int depth = path.isRoot() ? 0 : 1;
     for (byte b : path.toBytes()) {
       depth += b == '/' ? 1 : 0;
