@@ -9,6 +9,9 @@ public interface Listing {
   /** As deep as a tree may be. */
   int MAX_DEPTH = 512;
 
+  /** A listing takes no further root once its roots have this size, so that they fit in a frame. */
+  int FULL_ROOTS_BYTES = 128 << 10;
+
   /** Allows this many more entries. */
   void request(int entries);
 

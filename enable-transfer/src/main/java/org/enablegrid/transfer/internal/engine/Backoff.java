@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 
 /** When to try an unreachable site again. Only time without progress counts against it. Pure. */
 public final class Backoff {
-  static final Duration DEFAULT_PATIENCE = Duration.ofMinutes(1);
+  public static final Duration DEFAULT_PATIENCE = Duration.ofMinutes(1);
 
   private static final long FIRST_DELAY_NANOS = 250_000_000L;
   private static final long LONGEST_DELAY_NANOS = 15_000_000_000L;

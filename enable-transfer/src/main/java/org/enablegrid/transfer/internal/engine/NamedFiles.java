@@ -24,8 +24,7 @@ final class NamedFiles extends SourceView {
   /** The paths and directories looked up at once. */
   private static final int BATCH_ENTRIES = 4096;
 
-  /** So that the roots of one listing fit in a frame. */
-  private static final int BATCH_BYTES = 128 << 10;
+  
 
   private final Loop loop;
   private final List<FilePath> paths;
@@ -93,7 +92,7 @@ final class NamedFiles extends SourceView {
       }
       above.clear();
       int bytes = 0;
-      while (next < paths.size() && bytes < BATCH_BYTES && batch.size() + lookups < BATCH_ENTRIES) {
+      while (next < paths.size() && bytes < Listing.FULL_ROOTS_BYTES && batch.size() + lookups < BATCH_ENTRIES) {
         FilePath path = paths.get(next++);
         int length = top.toBytes().length + 1 + path.toBytes().length;
         if (length > FilePath.MAX_BYTES) {

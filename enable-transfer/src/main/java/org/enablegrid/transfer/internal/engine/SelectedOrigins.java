@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.engine;
 
+import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Narrows a request's origins to the pairs and paths of its selection, and follows their links. */
 final class SelectedOrigins {
-  /** So that the roots of one listing fit in a frame. */
-  private static final int MAX_ROOT_BYTES = 128 << 10;
+  
 
   private final TransferRequest request;
   private final Loop loop;
@@ -47,13 +47,13 @@ final class SelectedOrigins {
             ? new FollowedLinks(origin, loop, stopped)
             : origin.source();
     List<Origin.Item> together = new ArrayList<>();
-    int rootBytes = MAX_ROOT_BYTES;
+    int rootBytes = Listing.FULL_ROOTS_BYTES;
     for (Origin.Item item : items(origin)) {
       if (paths != null && FilePaths.nearestIn(paths, item.prefix()) == null) {
         addPartsOf(item, source, paths);
         continue;
       }
-      if (rootBytes >= MAX_ROOT_BYTES) {
+      if (rootBytes >= Listing.FULL_ROOTS_BYTES) {
         together = new ArrayList<>();
         selected.add(new Origin(source, together));
         rootBytes = 0;

@@ -20,7 +20,8 @@ import org.slf4j.LoggerFactory;
 
 /** Counts what a transfer has done, and tells the listener. Lives on the loop. */
 public final class Tally {
-  private static final int KEPT_FAILURES = 1000;
+  /** How many of a transfer's failures its result holds. */
+  public static final int KEPT_FAILURES = 1000;
   private static final Logger LOG = LoggerFactory.getLogger(Tally.class);
 
   private record Result(
@@ -123,9 +124,8 @@ public final class Tally {
     failures.clear();
   }
 
-  /** Only the first reason for each location counts. */
+  /** Each reason counts once. A location may have several, as a site's hosts stand under one. */
   public void bypassed(Location location, String reason) {
-    // Several hosts of a site stand under one location.
     if (!bypassed.getOrDefault(location, "").contains(reason)) {
       bypassed.merge(location, reason, (earlier, next) -> earlier + "; " + next);
       tell(() -> listener.bypassed(location, reason));

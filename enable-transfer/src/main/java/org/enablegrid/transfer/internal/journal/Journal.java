@@ -24,6 +24,9 @@ public record Journal(
     String owner, List<Range> ranges, String ownerId, Sharing sharing, RecordedCrcs crcs) {
   public static final int MAX_RANGES = 4096;
 
+  /** A file up to this size has none, as it is quicker to send again than to journal. */
+  public static final long LARGEST_UNJOURNALLED_BYTES = 1 << 20;
+
   private static final int MAGIC = 0x45474A4C; // "EGJL"
   private static final int VERSION = 1;
 

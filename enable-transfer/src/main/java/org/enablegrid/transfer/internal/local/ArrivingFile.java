@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Blocks.
  */
 final class ArrivingFile implements ReadableFile {
-  /** The coarsest step in which a file system keeps times. */
-  private static final Duration TIME_STEP = Duration.ofSeconds(2);
+  
 
   private final Storage storage;
   private final Owners owners;
@@ -44,7 +43,7 @@ final class ArrivingFile implements ReadableFile {
             found -> found.kind() == FileInfo.Kind.FILE && found.sizeBytes() == info.sizeBytes())
         .filter(
             found ->
-                Duration.between(found.modified(), info.modified()).abs().compareTo(TIME_STEP) < 0)
+                Duration.between(found.modified(), info.modified()).abs().compareTo(ExistingFiles.COARSEST_PRECISION) < 0)
         .isPresent();
   }
 

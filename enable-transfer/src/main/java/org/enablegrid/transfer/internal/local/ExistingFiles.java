@@ -16,7 +16,7 @@ import org.enablegrid.transfer.storage.Storage;
 /** Decides whether what a destination already has under a name is to stay. Blocks. */
 record ExistingFiles(Storage storage, Writer writer) {
   /** FAT's, the coarsest in use. */
-  private static final Duration COARSEST_PRECISION = Duration.ofSeconds(2);
+  static final Duration COARSEST_PRECISION = Duration.ofSeconds(2);
 
   /**
    * Why the entry need not be written; empty if it must.

@@ -29,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Its lock lets another transfer close it at any moment, after which it writes nothing.
  */
 final class FileWriter {
-  /** A smaller file is quicker to send again than to journal. */
-  static final long RESUMABLE_BYTES = 1 << 20;
+  
 
   private static final long JOURNAL_EVERY_BYTES = 16 << 20;
   private static final long JOURNAL_EVERY_NANOS = 500_000_000;
@@ -338,7 +337,7 @@ final class FileWriter {
   }
 
   boolean isResumable() {
-    return !stream && info.sizeBytes() > RESUMABLE_BYTES;
+    return !stream && info.sizeBytes() > Journal.LARGEST_UNJOURNALLED_BYTES;
   }
 
   private void writeJournal(StagedFile file) throws IOException {

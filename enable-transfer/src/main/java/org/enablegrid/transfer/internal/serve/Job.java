@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.serve;
 
+import org.enablegrid.transfer.internal.engine.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A transfer that a server runs for a client, with or without that client listening. Thread-safe.
  */
 final class Job implements TransferListener {
-  private static final int KEPT_FAILURES = 1000;
+  
 
   private final Order order;
   private final Caller caller;
@@ -104,7 +105,7 @@ final class Job implements TransferListener {
   @Override
   public synchronized void fileEnded(FileResult result) {
     Report report = Report.FileEnded.of(result);
-    if (result.failure().isPresent() && failures.size() < KEPT_FAILURES) {
+    if (result.failure().isPresent() && failures.size() < Tally.KEPT_FAILURES) {
       failures.add(report);
     }
     tell(report);

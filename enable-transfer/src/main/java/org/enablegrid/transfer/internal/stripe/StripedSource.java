@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.stripe;
 
+import org.enablegrid.transfer.internal.journal.Journal;
 import java.util.List;
 import org.enablegrid.transfer.internal.endpoint.Carrier;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
@@ -13,8 +14,7 @@ import org.enablegrid.transfer.model.FilePath;
  * A source whose large files reach their sink by carriers. All else is left to the plain source.
  */
 public final class StripedSource extends ForwardingEndpoint {
-  /** Only a file with a journal can be shared. A smaller one goes to one host. */
-  private static final long LARGEST_UNSTRIPED_BYTES = 1 << 20;
+  
 
   private final Stripes stripes;
   private final List<Carrier> carriers;
@@ -32,7 +32,8 @@ public final class StripedSource extends ForwardingEndpoint {
 
   @Override
   public SourceFile read(FileInfo file, SourceFile.Events events) {
-    if (file.sizeBytes() > LARGEST_UNSTRIPED_BYTES) {
+    // Only a file with a journal can be shared. A smaller one goes to one host.
+if (file.sizeBytes() > Journal.LARGEST_UNJOURNALLED_BYTES) {
       return new StripedFile(stripes, source, carriers, file, events);
     }
     stripes.charge(file.sizeBytes());

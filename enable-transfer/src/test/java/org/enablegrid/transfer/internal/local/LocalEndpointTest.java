@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.local;
 
+import org.enablegrid.transfer.internal.journal.Journal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.Unpooled;
@@ -75,7 +76,7 @@ class LocalEndpointTest implements SinkFile.Events {
   }
 
   private SinkFile beginLargeFile() {
-    return begin("new/large", FileInfo.Kind.FILE, 2 * FileWriter.RESUMABLE_BYTES);
+    return begin("new/large", FileInfo.Kind.FILE, 2 * Journal.LARGEST_UNJOURNALLED_BYTES);
   }
 
   private SinkFile writePartInANewDirectory() {
@@ -101,7 +102,7 @@ class LocalEndpointTest implements SinkFile.Events {
   @Test
   void aRelaySaysAtOnceThatAFileWhichHasFailedThereIsNotComing() throws IOException {
     Files.createDirectory(root.resolve("blocked"));
-    begin("blocked", FileInfo.Kind.FILE, 2 * FileWriter.RESUMABLE_BYTES);
+    begin("blocked", FileInfo.Kind.FILE, 2 * Journal.LARGEST_UNJOURNALLED_BYTES);
     heard.clear();
     FileInfo info =
         FileInfo.of(FilePath.of("blocked"), FileInfo.Kind.FILE, 1000, Instant.EPOCH, 0644);
