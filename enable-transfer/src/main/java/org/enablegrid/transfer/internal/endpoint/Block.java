@@ -44,7 +44,7 @@ public record Block(
   public boolean isZeros() {
     return range.length() >= Zeros.PAGE_BYTES
         && data instanceof ByteBuf
-        && Zeros.fill(bytes(range));
+        && Zeros.isAllZeros(bytes(range));
   }
 
   /** The same block, in place of this one. */

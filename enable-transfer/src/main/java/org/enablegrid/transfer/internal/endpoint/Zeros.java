@@ -12,20 +12,20 @@ public final class Zeros {
   private Zeros() {}
 
   /** Whether all that remains in the buffer is zero. Other data shows at once. */
-  public static boolean fill(ByteBuffer bytes) {
-    return fill(bytes, bytes.position(), bytes.limit());
+  public static boolean isAllZeros(ByteBuffer bytes) {
+    return isAllZeros(bytes, bytes.position(), bytes.limit());
   }
 
-  public static boolean fill(ByteBuffer bytes, int from, int to) {
+  public static boolean isAllZeros(ByteBuffer bytes, int from, int to) {
     return from == to
         || (bytes.get(from) == 0
             && bytes.slice(from, to - from).mismatch(Shared.BYTES.slice(0, to - from)) < 0);
   }
 
   /** Whether the buffer, which starts a file, has a whole page of zeros. */
-  public static boolean fillAPage(ByteBuffer bytes) {
+  public static boolean hasZeroPage(ByteBuffer bytes) {
     for (int start = bytes.position(); start + PAGE_BYTES <= bytes.limit(); start += PAGE_BYTES) {
-      if (fill(bytes, start, start + PAGE_BYTES)) {
+      if (isAllZeros(bytes, start, start + PAGE_BYTES)) {
         return true;
       }
     }

@@ -15,32 +15,32 @@ public final class ChecksumTurns {
 
   private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
   private final Loop loop;
-  private long bytes;
+  private long underwayBytes;
 
   public ChecksumTurns(Loop loop) {
     this.loop = loop;
   }
 
   public <T> CompletableFuture<T> inTurn(long sizeBytes, Supplier<CompletableFuture<T>> work) {
-    long charge = Math.min(sizeBytes, MAX_BYTES / LARGE_FILES);
+    long chargeBytes = Math.min(sizeBytes, MAX_BYTES / LARGE_FILES);
     CompletableFuture<T> result = new CompletableFuture<>();
     waiting.add(
         () -> {
-          bytes += charge;
+          underwayBytes += chargeBytes;
           loop.when(work.get(), result::complete, result::completeExceptionally);
-          loop.when(result, value -> ended(charge), failure -> ended(charge));
+          loop.when(result, value -> ended(chargeBytes), failure -> ended(chargeBytes));
         });
     admit();
     return result;
   }
 
-  private void ended(long charge) {
-    bytes -= charge;
+  private void ended(long chargeBytes) {
+    underwayBytes -= chargeBytes;
     admit();
   }
 
   private void admit() {
-    while (bytes < MAX_BYTES && !waiting.isEmpty()) {
+    while (underwayBytes < MAX_BYTES && !waiting.isEmpty()) {
       waiting.remove().run();
     }
   }

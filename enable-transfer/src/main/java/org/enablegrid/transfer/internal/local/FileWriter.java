@@ -255,7 +255,7 @@ final class FileWriter {
     if (closed
         || staged != null
         || block.crc() != wholeCrc
-        || Zeros.fillAPage(block.bytes(block.range()))
+        || Zeros.hasZeroPage(block.bytes(block.range()))
         || !(disk.storage() instanceof WholeFiles.Provider storage)) {
       return false;
     }

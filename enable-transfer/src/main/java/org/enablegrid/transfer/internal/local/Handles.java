@@ -26,7 +26,11 @@ final class Handles {
   /** For a handle that holds nothing any more. */
   void closed() {
     open--;
-    if (closing && open == 0) {
+completeIfDrained();
+}
+
+private void completeIfDrained() {
+if (closing && open == 0) {
       drained.complete(null);
     }
   }
@@ -54,8 +58,7 @@ final class Handles {
 
   CompletableFuture<Void> drain() {
     closing = true;
-    opened();
-    closed();
-    return drained;
+    completeIfDrained();
+return drained;
   }
 }

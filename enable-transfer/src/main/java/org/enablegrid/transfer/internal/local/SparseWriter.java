@@ -25,7 +25,7 @@ final class SparseWriter {
     for (int start = first, end; start < bytes.limit(); start = end) {
       int toPageEnd = Zeros.PAGE_BYTES - (int) ((offset + start - first) % Zeros.PAGE_BYTES);
       end = Math.min(bytes.limit(), start + toPageEnd);
-      boolean zeros = Zeros.fill(bytes, start, end);
+      boolean zeros = Zeros.isAllZeros(bytes, start, end);
       if (zeros != inHole) {
         writeRun(bytes.slice(runStart, start - runStart), offset + runStart - first, inHole);
         runStart = start;
@@ -47,7 +47,7 @@ final class SparseWriter {
     }
     ByteBuffer held = ByteBuffer.allocate(length);
     Disk.fill(file, held, offset);
-    return Zeros.fill(held.clear());
+    return Zeros.isAllZeros(held.clear());
   }
 
   /** Reads a staged file as it will be once it has its size: a hole at its end reads as zeros. */

@@ -55,19 +55,20 @@ final class Replication implements Work {
     if (request.dryRun()) {
       legs.forEach(Leg::start);
     } else {
-      Loop loop = endpoints.loop();
-      loop.when(
-          relays.plan(),
-          tree -> {
-            routed = stopped == null;
-            legs.stream()
-                .filter(leg -> routed)
-                .forEach(leg -> loop.when(relays.feed(leg.site), fed -> leg.start(), this::stop));
-          },
-          this::stop);
+      endpoints.loop().when(relays.plan(), tree -> route(), this::stop);
+}
+return done;
+}
+
+/** Each leg starts once its site knows where to fetch. */
+private void route() {
+  routed = stopped == null;
+  if (routed) {
+    for (Leg leg : legs) {
+      endpoints.loop().when(relays.feed(leg.site), fed -> leg.start(), this::stop);
     }
-    return done;
   }
+}
 
   @Override
   public void tick() {

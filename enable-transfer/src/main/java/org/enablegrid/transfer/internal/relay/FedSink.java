@@ -43,7 +43,7 @@ public final class FedSink {
 
   private final Loop loop;
   private final Feeds feeds;
-  private final String transfer;
+  private final String transferId;
   private final Supplier<Dialling> diallings;
   private final Map<String, Upstream> upstreams = new HashMap<>();
   private final Set<FedFile> files = new LinkedHashSet<>();
@@ -55,17 +55,17 @@ public final class FedSink {
   private @Nullable Runnable leaveFeed;
   private @Nullable Dialling dialling;
 
-  public FedSink(Loop loop, Feeds feeds, String transfer, Supplier<Dialling> diallings) {
+  public FedSink(Loop loop, Feeds feeds, String transferId, Supplier<Dialling> diallings) {
     this.loop = loop;
     this.feeds = feeds;
-    this.transfer = transfer;
+    this.transferId = transferId;
     this.diallings = diallings;
   }
 
   public SinkFile write(Sink storage, Placement placement, SinkFile.Events events) {
-    if (leaveFeed == null && feeds.has(transfer)) {
-      leaveFeed = feeds.follow(transfer, changed -> loop.execute(() -> reroute(changed)));
-      feeding = feeds.latest(transfer).orElse(null);
+    if (leaveFeed == null && feeds.has(transferId)) {
+      leaveFeed = feeds.follow(transferId, changed -> loop.execute(() -> reroute(changed)));
+      feeding = feeds.latest(transferId).orElse(null);
     }
     FileInfo info = placement.info();
     if (feeding == null

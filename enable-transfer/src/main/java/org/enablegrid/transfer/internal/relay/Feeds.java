@@ -21,38 +21,38 @@ public final class Feeds {
   private final Map<String, Feed> byTransfer = new ConcurrentHashMap<>();
 
   /** Keeps a transfer's feed, until the returned task is run. */
-  public Runnable lease(String transfer) {
-    return follow(transfer, feeding -> {});
+  public Runnable lease(String transferId) {
+    return follow(transferId, feeding -> {});
   }
 
   /** For a feed that the caller has leased. */
-  public synchronized void update(String transfer, Feeding feeding) {
-    Feed feed = requireNonNull(byTransfer.get(transfer));
+  public synchronized void update(String transferId, Feeding feeding) {
+    Feed feed = requireNonNull(byTransfer.get(transferId));
     feed.latest = feeding;
     feed.users.forEach(user -> user.accept(feeding));
   }
 
-  public boolean hasRelays(String transfer) {
-    return latest(transfer).filter(feeding -> !feeding.relays().isEmpty()).isPresent();
+  public boolean hasRelays(String transferId) {
+    return latest(transferId).filter(feeding -> !feeding.relays().isEmpty()).isPresent();
   }
 
-  boolean has(String transfer) {
-    return byTransfer.containsKey(transfer);
+  boolean has(String transferId) {
+    return byTransfer.containsKey(transferId);
   }
 
-  synchronized Optional<Feeding> latest(String transfer) {
-    return Optional.ofNullable(byTransfer.get(transfer)).map(feed -> feed.latest);
+  synchronized Optional<Feeding> latest(String transferId) {
+    return Optional.ofNullable(byTransfer.get(transferId)).map(feed -> feed.latest);
   }
 
   /** As {@link #lease}, and passes on each update, on any thread. */
-  synchronized Runnable follow(String transfer, Consumer<Feeding> user) {
-    Feed feed = byTransfer.computeIfAbsent(transfer, key -> new Feed());
+  synchronized Runnable follow(String transferId, Consumer<Feeding> user) {
+    Feed feed = byTransfer.computeIfAbsent(transferId, key -> new Feed());
     feed.users.add(user);
     return () -> {
       synchronized (this) {
         feed.users.remove(user);
         if (feed.users.isEmpty()) {
-          byTransfer.remove(transfer, feed);
+          byTransfer.remove(transferId, feed);
         }
       }
     };

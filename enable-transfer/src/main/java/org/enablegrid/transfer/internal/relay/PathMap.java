@@ -34,7 +34,7 @@ public final class PathMap {
   }
 
   /** The rate of the fastest path known; 0 if none is. */
-  long fastest() {
+  long fastestBytesPerSecond() {
     long fastest = 0;
     for (int site = 0; site < sites(); site++) {
       fastest = Math.max(fastest, fastestOf(site));
@@ -46,13 +46,13 @@ public final class PathMap {
    * What a site's own link is taken to carry: the rate of its fastest path. A single slow path to a
    * site that is no faster elsewhere says nothing against this one, which then counts as fast.
    */
-  long capacity(int site) {
+  long capacityBytesPerSecond(int site) {
     List<Integer> measured =
         IntStream.range(0, sites()).filter(other -> between(site, other) > 0).boxed().toList();
     boolean unproven =
         measured.isEmpty()
             || (measured.size() == 1 && fastestOf(measured.get(0)) < 2 * fastestOf(site));
-    return unproven ? fastest() : fastestOf(site);
+    return unproven ? fastestBytesPerSecond() : fastestOf(site);
   }
 
   private long fastestOf(int site) {

@@ -45,7 +45,7 @@ public final class RelayTree {
     this.rates = new double[paths.sites()];
     this.capacities =
         IntStream.range(0, paths.sites())
-            .mapToDouble(site -> Math.max(1, paths.capacity(site)))
+            .mapToDouble(site -> Math.max(1, paths.capacityBytesPerSecond(site)))
             .toArray();
     rates[SOURCE] = Double.MAX_VALUE;
     Set<Integer> joined = new TreeSet<>(Set.of(SOURCE));
@@ -115,7 +115,7 @@ public final class RelayTree {
 
   /** The rate to expect at a site; 0 if none has been measured, or the site was not reached. */
   public long bytesPerSecond(int site) {
-    return paths.fastest() == 0 ? 0 : (long) rates[site];
+    return paths.fastestBytesPerSecond() == 0 ? 0 : (long) rates[site];
   }
 
   /**

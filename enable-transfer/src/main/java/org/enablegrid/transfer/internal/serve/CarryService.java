@@ -38,7 +38,7 @@ final class CarryService implements Carries {
   private record Pair(Endpoint source, Endpoint sink) {}
 
   private final Serving serving;
-  private final Sessions table;
+  private final Sessions sessions;
   private final Session session;
   private final Loop loop;
   private final Caller caller;
@@ -48,9 +48,9 @@ final class CarryService implements Carries {
   private @Nullable Dialling dialling;
   private boolean closed;
 
-  CarryService(Serving serving, Sessions table, Session session, Loop loop, Caller caller) {
+  CarryService(Serving serving, Sessions sessions, Session session, Loop loop, Caller caller) {
     this.serving = serving;
-    this.table = table;
+    this.sessions = sessions;
     this.session = session;
     this.loop = loop;
     this.caller = caller;
@@ -85,7 +85,7 @@ final class CarryService implements Carries {
             loop,
             () -> {
               caller.rights().checkEncrypted(carriage.encrypted());
-              return table.outbound().vet(carriage.peer(), caller);
+              return sessions.outbound().vet(carriage.peer(), caller);
             })
         .thenApplyAsync(peer -> connect(carriage, peer), loop);
   }
@@ -94,13 +94,13 @@ final class CarryService implements Carries {
     if (closed) {
       throw new IllegalStateException("the session has ended");
     }
-    dialling = dialling == null ? table.outbound().newDialling() : dialling;
+    dialling = dialling == null ? sessions.outbound().newDialling() : dialling;
     Terms.Flow flow = carriage.sending() ? Terms.Flow.FROM_DIALLER : Terms.Flow.TO_DIALLER;
     Purpose purpose =
         new Purpose(
             flow, carriage.tuning(), caller.transferId(), caller::description, tuning -> {});
     BlockEndpoint there = new BlockEndpoint(dialling, loop, peer, purpose);
-    Endpoint here = table.open(caller, loop, there.pace(0));
+    Endpoint here = sessions.open(caller, loop, there.pace(0));
     opened.addAll(List.of(here, there));
     return carriage.sending() ? new Pair(here, there) : new Pair(there, here);
   }

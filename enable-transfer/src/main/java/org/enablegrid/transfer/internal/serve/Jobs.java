@@ -20,18 +20,18 @@ final class Jobs {
   private static final int MAX_JOBS = 256;
 
   private final Serving serving;
-  private final Sessions table;
+  private final Sessions sessions;
   private final Map<String, Job> byId = new HashMap<>();
   private boolean closed;
 
-  Jobs(Serving serving, Sessions table) {
+  Jobs(Serving serving, Sessions sessions) {
     this.serving = serving;
-    this.table = table;
+    this.sessions = sessions;
   }
 
   /** Starts the order's transfer, or has the client follow it if it runs. Blocks to replace one. */
   void run(Order order, Follower follower) throws TransferException {
-    Caller caller = follower.caller().ordering(Order.idOf(order.request()), table.activities());
+    Caller caller = follower.caller().ordering(Order.idOf(order.request()), sessions.activities());
     for (Job old = attach(order, caller, follower);
         old != null;
         old = attach(order, caller, follower)) {
@@ -46,20 +46,20 @@ final class Jobs {
     if (running != null && !running.ended().isDone()) {
       return running.attach(order, follower) ? null : running;
     }
-    table.checkOpen();
+    sessions.checkOpen();
     if (closed || byId.size() >= MAX_JOBS) {
       throw new TransferException(
           TransferException.Code.UNREACHABLE,
           "the server takes no more orders now; try again later");
     }
-    Dialling dialling = table.outbound().newDialling();
-    if (table.feeds().hasRelays(caller.id())) {
+    Dialling dialling = sessions.outbound().newDialling();
+    if (sessions.feeds().hasRelays(caller.id())) {
       dialling.expectNoData();
     }
     Job job = new Job(order, caller, workshop(order, caller, dialling));
     job.attach(order, follower);
     byId.put(caller.id(), job);
-    table.underway().add(job, caller.rights(), () -> true, job::stop);
+    sessions.underway().add(job, caller.rights(), () -> true, job::stop);
     job.ended()
         .thenRun(
             () -> {
@@ -78,14 +78,14 @@ final class Jobs {
             order.home(),
             caller.transferId(),
             caller.description(),
-            (loop, pace) -> table.open(caller, loop, pace),
+            (loop, pace) -> sessions.open(caller, loop, pace),
             Siblings.of(order, caller, serving));
     return new Workshop(serving.network(), serving.pool(), dialling, peers, home);
   }
 
   private synchronized void remove(String id, Job job) {
     byId.remove(id, job);
-    table.underway().remove(job);
+    sessions.underway().remove(job);
   }
 
   /** Stops them all, and returns their ends. */

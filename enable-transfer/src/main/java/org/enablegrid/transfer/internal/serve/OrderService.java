@@ -42,7 +42,7 @@ final class OrderService implements Orders {
   private static final long MAX_BACKLOG_BYTES = 4 << 20;
 
   private final Serving serving;
-  private final Sessions table;
+  private final Sessions sessions;
   private final Session session;
   private final Loop loop;
   private final Caller caller;
@@ -52,9 +52,9 @@ final class OrderService implements Orders {
   private ByteArrayOutputStream parts = new ByteArrayOutputStream(0);
   private boolean closed;
 
-  OrderService(Serving serving, Sessions table, Session session, Loop loop, Caller caller) {
+  OrderService(Serving serving, Sessions sessions, Session session, Loop loop, Caller caller) {
     this.serving = serving;
-    this.table = table;
+    this.sessions = sessions;
     this.session = session;
     this.loop = loop;
     this.caller = caller;
@@ -91,8 +91,8 @@ final class OrderService implements Orders {
 
   private CompletableFuture<Report.Reach> reach(Site site, boolean measure) {
     try {
-      return new Scout(table.outbound().newDialling())
-          .survey(table.outbound().vet(site, caller), Direction.RECEIVE, measure);
+      return new Scout(sessions.outbound().newDialling())
+          .survey(sessions.outbound().vet(site, caller), Direction.RECEIVE, measure);
     } catch (TransferException refused) {
       return CompletableFuture.completedFuture(Report.Reach.none(refused.getMessage()));
     }
@@ -122,8 +122,8 @@ final class OrderService implements Orders {
         handle,
         () -> vetted(feeding),
         allowed -> {
-          feedLeases.computeIfAbsent(id, table.feeds()::lease);
-          table.feeds().update(id, allowed);
+          feedLeases.computeIfAbsent(id, sessions.feeds()::lease);
+          sessions.feeds().update(id, allowed);
           replies(handle).answered(Optional.empty(), "");
         });
   }
@@ -132,7 +132,7 @@ final class OrderService implements Orders {
     caller.rights().checkEncrypted(feeding.encrypted());
     List<Feeding.Relay> relays = new ArrayList<>();
     for (Feeding.Relay relay : feeding.relays()) {
-      relays.add(new Feeding.Relay(table.outbound().vet(relay.site(), caller), relay.directory()));
+      relays.add(new Feeding.Relay(sessions.outbound().vet(relay.site(), caller), relay.directory()));
     }
     return feeding.withRelays(relays);
   }
@@ -156,7 +156,7 @@ final class OrderService implements Orders {
     prepare(
         handle,
         () -> {
-          table.jobs().run(vetted(Order.parse(bytes)), follower);
+          sessions.jobs().run(vetted(Order.parse(bytes)), follower);
           return true;
         },
         started -> {});
@@ -166,13 +166,13 @@ final class OrderService implements Orders {
     caller.rights().checkEncrypted(order.request().encrypted());
     List<Site> peers = new ArrayList<>();
     for (Site peer : order.peers()) {
-      peers.add(table.outbound().vet(peer, caller));
+      peers.add(sessions.outbound().vet(peer, caller));
     }
     return new Order(
         order.home(),
         peers,
         order.request(),
-        Siblings.vet(order, caller, serving, table.outbound()));
+        Siblings.vet(order, caller, serving, sessions.outbound()));
   }
 
   @Override

@@ -43,7 +43,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private static final Logger LOG = LoggerFactory.getLogger(ServedSession.class);
 
   private final Serving serving;
-  private final Sessions table;
+  private final Sessions sessions;
   private final Hello hello;
   private final Rights rights;
   private final InetAddress local;
@@ -65,19 +65,19 @@ final class ServedSession implements Session.Events, Tuner.Events {
   private boolean sharing;
   private boolean ended;
 
-  ServedSession(Serving serving, Sessions table, Hello hello, Rights rights, Channel first) {
+  ServedSession(Serving serving, Sessions sessions, Hello hello, Rights rights, Channel first) {
     this.serving = serving;
-    this.table = table;
+    this.sessions = sessions;
     this.hello = hello;
     this.rights = rights;
     this.local = ((InetSocketAddress) first.localAddress()).getAddress();
     this.client = ((InetSocketAddress) first.remoteAddress()).getAddress();
     this.loop = new Loop(first.eventLoop());
     this.buffers = Buffers.of(hello.terms(), serving.kernel());
-    LongSupplier memoryBytes = () -> table.shares().memoryBytes(client);
+    LongSupplier memoryBytes = () -> sessions.shares().memoryBytes(client);
     LongSupplier receiveBytes = () -> serving.guards().receiveMemoryBytes(memoryBytes.getAsLong());
     this.session = new Session(loop, new MemoryBudget(receiveBytes), this);
-    this.activity = table.activities().open(Activity.Protocol.BLOCK, rights.grant(), client);
+    this.activity = sessions.activities().open(Activity.Protocol.BLOCK, rights.grant(), client);
     Caller caller =
         new Caller(
             rights,
@@ -86,20 +86,20 @@ final class ServedSession implements Session.Events, Tuner.Events {
             hello.transferDescription(),
             session::isConnected,
             activity);
-    this.files = new FileService(session, loop, table.open(caller, loop, pace()));
-    this.orders = new OrderService(serving, table, session, loop, caller);
-    this.carries = new CarryService(serving, table, session, loop, caller);
+    this.files = new FileService(session, loop, sessions.open(caller, loop, pace()));
+    this.orders = new OrderService(serving, sessions, session, loop, caller);
+    this.carries = new CarryService(serving, sessions, session, loop, caller);
     this.trials =
         new TrialService(serving, memoryBytes, session, loop, rights, local, hello.terms());
-    this.heap = table.heap().open(this::stop);
-    this.arriving = table.buffers().open(this::stop);
+    this.heap = sessions.heap().open(this::stop);
+    this.arriving = sessions.buffers().open(this::stop);
   }
 
   private ReadPace pace() {
     SendQueue queue = session.sendQueue();
     MemoryBudget sendMemory =
         new MemoryBudget(
-            () -> Math.min(table.shares().memoryBytes(client), queue.wantedMemoryBytes()));
+            () -> Math.min(sessions.shares().memoryBytes(client), queue.wantedMemoryBytes()));
     return new ReadPace(
         sendMemory, queue::blockBytes, hello.terms().limitBytesPerSecond(), takesClearStreams());
   }
@@ -107,7 +107,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
   /** Before any connection joins. */
   void start() {
     loop.onCrash(this::stop);
-    table.underway().add(this, rights, session::isConnected, this::stop);
+    sessions.underway().add(this, rights, session::isConnected, this::stop);
     loop.execute(
         () -> {
           session.welcome(serving.kernel());
@@ -142,7 +142,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
               serving.kernel(),
               terms.kernel(),
               serving.network().isNative(),
-              table.shares().crowd(),
+              sessions.shares().crowd(),
               this);
       tuner.start();
     }
@@ -210,7 +210,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
 
   @Override
   public int allowedStreams() {
-    return table.shares().streams(client);
+    return sessions.shares().streams(client);
   }
 
   @Override
@@ -239,9 +239,9 @@ final class ServedSession implements Session.Events, Tuner.Events {
   /** A client that has gone leaves its part of the streams and memory to the others at once. */
   private void share(boolean competing) {
     if (competing && !sharing) {
-      table.shares().join(client);
+      sessions.shares().join(client);
     } else if (sharing && !competing) {
-      table.shares().leave(client);
+      sessions.shares().leave(client);
     }
     sharing = competing;
   }
@@ -258,8 +258,8 @@ final class ServedSession implements Session.Events, Tuner.Events {
       return;
     }
     ended = true;
-    table.remove(this);
-    table.underway().remove(this);
+    sessions.remove(this);
+    sessions.underway().remove(this);
     heap.close();
     arriving.close();
     orders.close();

@@ -17,18 +17,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The other hosts of this server's site, as a transfer that it runs for a caller may use them. */
-final class Siblings implements Supplier<String> {
+final class Siblings {
   private static final Logger LOG = LoggerFactory.getLogger(Siblings.class);
 
-  private final Serving serving;
-  private final Grant grant;
-  private String token = "";
-  private Instant renewAt = Instant.MIN;
-
-  private Siblings(Serving serving, Grant grant) {
-    this.serving = serving;
-    this.grant = grant;
-  }
+  private Siblings() {}
 
   /** Blocks. The hosts of the order's own site that the caller may have dialled, less this one. */
   static List<String> vet(Order order, Caller caller, Serving serving, Outbound outbound) {
@@ -61,23 +53,11 @@ final class Siblings implements Supplier<String> {
 
   /** Each as a site of its own, with a token that allows no more than the caller's. */
   static List<Site> of(Order vetted, Caller caller, Serving serving) {
-    Siblings token = new Siblings(serving, caller.rights().grant());
+    SiblingToken token = new SiblingToken(serving.tokens(), caller.rights().grant());
     return vetted.homeHosts().stream()
         .map(host -> Site.of(vetted.home(), List.of(host), token))
         .toList();
   }
 
-  @Override
-  public synchronized String get() {
-    Instant now = Instant.now();
-    if (now.isAfter(renewAt)) {
-      token =
-          serving
-              .tokens()
-              .mint(grant.narrowedTo(grant.scopes(), true, now.plus(Orders.GRANT_LIFE)))
-              .secret();
-      renewAt = now.plus(Orders.GRANT_LIFE.dividedBy(2));
-    }
-    return token;
-  }
+  
 }

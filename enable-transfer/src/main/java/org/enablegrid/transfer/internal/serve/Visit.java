@@ -44,7 +44,7 @@ public final class Visit {
   private static final String HOME = "here";
 
   private final Serving serving;
-  private final Sessions table;
+  private final Sessions sessions;
   private final Caller caller;
   private final Channel channel;
   private final Loop loop;
@@ -53,17 +53,17 @@ public final class Visit {
   private @Nullable Transfer transfer;
   private CompletableFuture<Void> transferEnded = CompletableFuture.completedFuture(null);
 
-  Visit(Serving serving, Sessions table, Caller caller, Channel channel, Loop loop) {
+  Visit(Serving serving, Sessions sessions, Caller caller, Channel channel, Loop loop) {
     this.serving = serving;
-    this.table = table;
+    this.sessions = sessions;
     this.caller = caller;
     this.channel = channel;
     this.loop = loop;
     this.memory =
         new MemoryBudget(
-            () -> Math.min(MOST_MEMORY_BYTES, table.shares().memoryBytes(caller.address())));
-    this.files = table.open(caller, loop, new ReadPace(memory, () -> BLOCK_BYTES, 0, false));
-    table.shares().join(caller.address());
+            () -> Math.min(MOST_MEMORY_BYTES, sessions.shares().memoryBytes(caller.address())));
+    this.files = sessions.open(caller, loop, new ReadPace(memory, () -> BLOCK_BYTES, 0, false));
+    sessions.shares().join(caller.address());
   }
 
   /** The server's files, as far as the token allows. */
@@ -143,14 +143,14 @@ public final class Visit {
   public Transfer start(
       TransferRequest request, Map<String, String> headers, boolean requiresChecksum)
       throws TransferException {
-    Outbound outbound = table.outbound();
+    Outbound outbound = sessions.outbound();
     Access access = outbound.accessFor(caller, headers, requiresChecksum);
     Home home =
         new Home(
             HOME,
             caller.transferId(),
             caller.description(),
-            (itsLoop, pace) -> table.open(caller, itsLoop, pace),
+            (itsLoop, pace) -> sessions.open(caller, itsLoop, pace),
             List.of());
     Dialling dialling = outbound.newDialling();
     RunningTransfer running =
@@ -184,8 +184,8 @@ public final class Visit {
 
   /** Once its listings and files are closed. Completes when they are let go. */
   public CompletableFuture<Void> close() {
-    table.underway().remove(this);
-    table.shares().leave(caller.address());
+    sessions.underway().remove(this);
+    sessions.shares().leave(caller.address());
     if (transfer != null) {
       transfer.cancel();
     }

@@ -40,11 +40,11 @@ final class ControlChannel {
   private final List<byte[]> unwritten = new ArrayList<>();
   private @Nullable Channel channel;
   private long unacknowledgedBytes;
-  private long acknowledged;
-  private long received;
+  private long acknowledgedFrames;
+  private long receivedFrames;
 
   /** Frames that the current connection repeats, and that we have already. */
-  private long repeats;
+  private long repeatedFrames;
 
   private boolean closed;
   private volatile boolean connected;
@@ -80,7 +80,7 @@ final class ControlChannel {
   }
 
   long receivedFrames() {
-    return received;
+    return receivedFrames;
   }
 
   void send(byte[] frame) {
@@ -120,10 +120,10 @@ final class ControlChannel {
   }
 
   void acknowledge(long frames) {
-    if (frames > acknowledged + unacknowledged.size()) {
+    if (frames > acknowledgedFrames + unacknowledged.size()) {
       throw new MalformedFrameException("an acknowledgement of frames that were never sent");
     }
-    for (; acknowledged < frames; acknowledged++) {
+    for (; acknowledgedFrames < frames; acknowledgedFrames++) {
       unacknowledgedBytes -= unacknowledged.remove().length;
     }
   }
@@ -137,7 +137,7 @@ final class ControlChannel {
     channel = next;
     connected = true;
     attachedAtNanos = System.nanoTime();
-    sendOnce(new FrameWriter(FrameType.RESUME).number(acknowledged).number(received).toFrame());
+    sendOnce(new FrameWriter(FrameType.RESUME).number(acknowledgedFrames).number(receivedFrames).toFrame());
     unacknowledged.forEach(this::sendOnce);
   }
 
@@ -182,17 +182,17 @@ final class ControlChannel {
 
   private void deliver(FrameReader frame) {
     if (frame.type() == FrameType.RESUME) {
-      repeats = received - frame.number();
-      if (repeats < 0) {
+      repeatedFrames = receivedFrames - frame.number();
+      if (repeatedFrames < 0) {
         throw new MalformedFrameException("a resume that leaves frames out");
       }
       acknowledge(frame.number());
     } else if (frame.type() < FrameType.FIRST_RELIABLE) {
       events.frame(frame);
-    } else if (repeats > 0) {
-      repeats--;
+    } else if (repeatedFrames > 0) {
+      repeatedFrames--;
     } else {
-      received++;
+      receivedFrames++;
       events.frame(frame);
     }
   }

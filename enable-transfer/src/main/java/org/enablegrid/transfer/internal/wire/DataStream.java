@@ -148,15 +148,13 @@ public final class DataStream {
     if (inFlight.isEmpty()) {
       excuse(System.nanoTime());
     }
-    List<BlockHeader> headers = new ArrayList<>(batch.size());
-    long bytes = 0;
-    for (Outgoing next : batch) {
-      headers.add(next.header);
-      bytes += next.block.range().length();
-    }
     long nowNanos = System.nanoTime();
-    headers.forEach(header -> inFlight.add(new Sent(header, nowNanos)));
-    unflushedBytes += bytes;
+long bytes = 0;
+for (Outgoing next : batch) {
+  inFlight.add(new Sent(next.header, nowNanos));
+  bytes += next.block.range().length();
+}
+unflushedBytes += bytes;
     long batchBytes = bytes;
     Runnable written =
         () -> {
@@ -167,32 +165,32 @@ public final class DataStream {
     channel
         .eventLoop()
         .execute(
-            () -> writeNow(headers, batch, batchBytes).addListener(done -> loop.execute(written)));
+            () -> writeNow(batch, batchBytes).addListener(done -> loop.execute(written)));
   }
 
   /** Small blocks are copied into one buffer, and so share TLS records. A large one is not. */
-  private ChannelFuture writeNow(List<BlockHeader> headers, List<Outgoing> batch, long bytes) {
+  private ChannelFuture writeNow(List<Outgoing> batch, long bytes) {
     boolean inMemory = batch.stream().allMatch(next -> next.block.data() instanceof ByteBuf);
     if (inMemory && batch.size() > 1 && bytes / batch.size() < SHARED_BELOW_BYTES) {
       ByteBuf shared = channel.alloc().directBuffer((int) bytes + batch.size() * BlockHeader.BYTES);
-      for (int i = 0; i < batch.size(); i++) {
-        ByteBuf data = (ByteBuf) batch.get(i).block.data();
-        shared.writeBytes(headers.get(i).toBytes()).writeBytes(data, headers.get(i).dataBytes());
+      for (Outgoing next : batch) {
+ByteBuf data = (ByteBuf) next.block.data();
+shared.writeBytes(next.header.toBytes()).writeBytes(data, next.header.dataBytes());
         data.release();
       }
       return channel.writeAndFlush(shared);
     }
     ChannelFuture last = channel.newSucceededFuture();
-    for (int i = 0; i < batch.size(); i++) {
-      ReferenceCounted data = batch.get(i).block.data();
-      if (headers.get(i).zeros()) {
+    for (Outgoing next : batch) {
+ReferenceCounted data = next.block.data();
+      if (next.header.zeros()) {
         data.release();
-        data = headers.get(i).encode(channel.alloc());
+        data = next.header.encode(channel.alloc());
       } else if (data instanceof ByteBuf buffer && buffer.readerIndex() >= BlockHeader.BYTES) {
         int start = buffer.readerIndex() - BlockHeader.BYTES;
-        buffer.setBytes(start, headers.get(i).toBytes()).readerIndex(start);
+        buffer.setBytes(start, next.header.toBytes()).readerIndex(start);
       } else {
-        channel.write(headers.get(i).encode(channel.alloc()));
+        channel.write(next.header.encode(channel.alloc()));
       }
       last = channel.writeAndFlush(data);
     }

@@ -28,11 +28,11 @@ public interface Requests {
   int DELETE = 42;
   int CREATE_DIRECTORIES = 43;
   int CHECKSUM = 44;
-  int OPEN_RELAYED = 49;
   int END_AT = 45;
   int SHARE = 46;
   int ADOPT = 47;
   int JOIN = 48;
+int OPEN_RELAYED = 49;
 
   void list(int handle, List<FilePath> roots, int depth);
 
