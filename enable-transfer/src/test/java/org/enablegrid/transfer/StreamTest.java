@@ -1,5 +1,11 @@
 package org.enablegrid.transfer;
 
+import org.enablegrid.transfer.testing.TestGrid;
+import org.enablegrid.transfer.testing.Recorder;
+import java.io.OutputStream;
+import org.enablegrid.transfer.testing.StripedSite;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
@@ -71,8 +77,35 @@ class StreamTest {
         });
   }
 
-  @ParameterizedTest
-  @CsvSource({"0,false", "1,false", "70000001,false", "0,true", "1,true", "3000000,true"})
+  @Test
+void aDownloadNamesEachHostThatItLeftOut() throws Exception {
+  try (StripedSite stripes = new StripedSite(directory.resolve("stripes")).withHosts(3);
+      TransferClient client = TransferClient.builder().site(stripes.named("all")).build()) {
+    Files.write(stripes.root.resolve("f"), noise(1000));
+    stripes.stop(0);
+    stripes.stop(1);
+    Recorder heard = new Recorder();
+    OutputStream patient =
+        new ByteArrayOutputStream() {
+          @Override
+          public void flush() throws IOException {
+            try {
+              TestGrid.await(() -> heard.bypassReasons.size() == 2);
+            } catch (InterruptedException e) {
+              throw new IOException(e);
+            }
+          }
+        };
+
+    TransferResult result =
+        client.download(Location.parse("all:f"), patient, request -> request, heard).result().get(20, TimeUnit.SECONDS);
+
+    assertThat(result.orThrow().bypassed().get(Location.parse("all:")))
+        .contains(stripes.named("all").hosts().subList(0, 2));
+  }
+}
+
+@ParameterizedTest @CsvSource({"0,false", "1,false", "70000001,false", "0,true", "1,true", "3000000,true"})
   void goesThereAndBack(int sizeBytes, boolean local) throws IOException {
     TransferClient client = site.client();
     Location file = local ? site.here("new/f") : TestSite.there("new/f");

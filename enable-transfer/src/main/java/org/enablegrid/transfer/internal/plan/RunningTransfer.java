@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One transfer from start to result: its work, its deadline and its end. */
 public final class RunningTransfer implements Transfer {
-  private static final long PROGRESS_EVERY_NANOS = 100_000_000;
+  static final long PROGRESS_EVERY_NANOS = 100_000_000;
 
   private final Workshop workshop;
   private final Work work;

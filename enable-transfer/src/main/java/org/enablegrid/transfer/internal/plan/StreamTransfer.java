@@ -1,5 +1,10 @@
 package org.enablegrid.transfer.internal.plan;
 
+import java.util.OptionalLong;
+import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.internal.engine.Tally;
+import org.enablegrid.transfer.internal.engine.Totals;
+import org.enablegrid.transfer.internal.wire.Report;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,7 +17,6 @@ import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.stream.Download;
 import org.enablegrid.transfer.internal.stream.Fetcher;
 import org.enablegrid.transfer.internal.stream.Pump;
-import org.enablegrid.transfer.internal.stream.StreamTally;
 import org.enablegrid.transfer.internal.stream.Upload;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
@@ -26,18 +30,20 @@ import org.jspecify.annotations.Nullable;
 
 /** One transfer from or to a caller's stream, from start to result. */
 public final class StreamTransfer implements Transfer {
-  private static final long PROGRESS_EVERY_NANOS = 100_000_000;
+  
 
   private final TransferRequest request;
   private final FileAccess access;
-  private final StreamTally tally;
+  private final Tally tally;
   private final Pump pump;
   private final Runnable connect;
   private final CompletableFuture<TransferResult> result = new CompletableFuture<>();
-  private boolean ended;
+  private boolean copied;
+private boolean skipped;
+private boolean ended;
 
   private StreamTransfer(
-      TransferRequest request, FileAccess access, StreamTally tally, Pump pump, Runnable connect) {
+      TransferRequest request, FileAccess access, Tally tally, Pump pump, Runnable connect) {
     this.request = request;
     this.access = access;
     this.tally = tally;
@@ -62,7 +68,7 @@ public final class StreamTransfer implements Transfer {
     }
     TransferRequest request = options.apply(TransferRequest.copy(stream(), destination));
     FileAccess access = new FileAccess(workshop, destination, request);
-    StreamTally tally = new StreamTally(access.traced(listener));
+    Tally tally = new Tally(access.traced(listener));
     Upload upload =
         new Upload(access.loop, workshop.network().allocator(), in, request, tally::retrying);
     return new StreamTransfer(
@@ -82,7 +88,7 @@ public final class StreamTransfer implements Transfer {
       TransferListener listener) {
     TransferRequest request = options.apply(TransferRequest.copy(source, stream()));
     FileAccess access = new FileAccess(workshop, source, request);
-    StreamTally tally = new StreamTally(access.traced(listener));
+    Tally tally = new Tally(access.traced(listener));
     Fetcher fetcher = new Fetcher(access.loop, source, request, tally::retrying);
     return new StreamTransfer(
         request,
@@ -101,7 +107,7 @@ public final class StreamTransfer implements Transfer {
   public CompletableFuture<Void> start() {
     access.loop.onCrash(this::finish);
     access.loop.execute(connect);
-    access.loop.after(PROGRESS_EVERY_NANOS, this::tick);
+    access.loop.after(RunningTransfer.PROGRESS_EVERY_NANOS, this::tick);
     Thread thread = new Thread(this::runPump, "enable-client-stream");
     thread.setDaemon(true);
     thread.start();
@@ -123,8 +129,9 @@ public final class StreamTransfer implements Transfer {
     if (ended) {
       return;
     }
-    tally.publish(pump);
-    access.loop.after(PROGRESS_EVERY_NANOS, this::tick);
+    count();
+tally.publish();
+access.loop.after(RunningTransfer.PROGRESS_EVERY_NANOS, this::tick);
     Duration deadline = request.deadline().orElse(null);
     if (deadline != null && progress().elapsed().compareTo(deadline) >= 0) {
       finish(
@@ -155,10 +162,25 @@ public final class StreamTransfer implements Transfer {
 
   private void succeed(FileResult.Outcome outcome) {
     if (!ended) {
-      tally.ended(request.sources().get(0), request.destination(), outcome, pump.movedBytes());
-      finish(null);
-    }
-  }
+      copied = outcome == FileResult.Outcome.COPIED;
+skipped = !copied;
+tally.announce(
+    new Report.FileEnded(
+        FilePath.ROOT, request.sources().get(0), request.destination(), outcome, pump.movedBytes(),
+        Optional.empty(), Optional.empty(), false));
+finish(null);
+}
+}
+
+/** The pump counts on its own thread. Until a stream's size is known, it is what has moved. */
+private void count() {
+  OptionalLong sizeBytes = pump.sizeBytes();
+  long movedBytes = pump.movedBytes();
+  tally.mirror(
+      new Totals(
+          sizeBytes.isPresent() || skipped, 1, copied ? 1 : 0, skipped ? 1 : 0, 0, 0, 0,
+          sizeBytes.orElse(movedBytes), movedBytes, movedBytes, 0, Duration.ZERO));
+}
 
   private void finish(@Nullable TransferException error) {
     if (ended) {
@@ -166,8 +188,8 @@ public final class StreamTransfer implements Transfer {
     }
     ended = true;
     pump.stop(error != null ? error : cancelled());
-    tally.publish(pump);
-    TransferResult outcome = tally.result(Optional.ofNullable(error));
+    count();
+TransferResult outcome = tally.result(Optional.ofNullable(error));
     access.close(outcome, result::complete);
   }
 }
