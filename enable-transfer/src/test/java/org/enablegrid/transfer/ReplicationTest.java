@@ -1,5 +1,8 @@
 package org.enablegrid.transfer;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Map;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -102,8 +105,20 @@ class ReplicationTest {
     assertReplicated(DESTINATIONS);
   }
 
-  @Test
-  void aRelaysWrongCopyIsNeverPassedOn() throws IOException {
+  @ParameterizedTest
+@ValueSource(booleans = {false, true})
+void aSiteThatIsOutOfReachIsBypassedAtItsFirstRetry(boolean fromThisHost) throws IOException {
+  grid.site("c").stop();
+  Location source = fromThisHost ? Location.of(grid.path("a:run")) : Location.parse("a:run");
+
+  TransferResult result = grid.run(replicate(source).withRetryFor(Duration.ofMillis(100)));
+
+  assertReplicated(List.of("b:in", "d:"));
+  assertThat(result.bypassed())
+      .isEqualTo(Map.of(Location.parse("c:other/place"), "it is out of reach"));
+}
+
+@Test void aRelaysWrongCopyIsNeverPassedOn() throws IOException {
     grid.run(TransferRequest.copy(Location.parse("a:run"), Location.parse("b:in"))).orThrow();
     Path damaged = grid.path("b:in/run/large");
     Files.write(damaged, new byte[] {1, 2, 3}, StandardOpenOption.WRITE);

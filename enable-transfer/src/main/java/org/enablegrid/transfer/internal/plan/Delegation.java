@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.plan;
 
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -112,7 +113,7 @@ final class Delegation implements Work {
     } else if (report instanceof Report.Bypassed bypassed) {
       tally.bypassed(bypassed.location(), bypassed.reason());
     } else if (report instanceof Report.Retrying retrying) {
-      tally.retrying(from(runner, retrying.cause()), retrying.delay());
+      tally.retrying(outageOfPeer(runner, retrying.cause()), retrying.delay());
     } else if (report instanceof Report.Finished finished) {
       finished(finished.error().map(error -> from(runner, error)));
     }
@@ -169,7 +170,15 @@ final class Delegation implements Work {
                 : cause));
   }
 
-  /** The peer's failures name it already, as do those that begin with a location. */
+  /** A site that reports is within reach, so what it waits for is the request's other site. */
+private TransferException outageOfPeer(Site runner, TransferException cause) {
+  String destination = request.destination().site().orElseThrow();
+  String source = request.sources().get(0).site().orElseThrow();
+  String peer = runner.name().equals(destination) ? source : destination;
+  return OutOfReach.failure(peer, from(runner, cause).getMessage(), null);
+}
+
+/** The peer's failures name it already, as do those that begin with a location. */
   private TransferException from(Site runner, TransferException failure) {
     boolean named =
         endpoints.workshop().sites().keySet().stream()

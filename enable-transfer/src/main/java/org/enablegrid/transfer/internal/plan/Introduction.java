@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.plan;
 
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.wire.Order;
@@ -86,8 +87,7 @@ final class Introduction {
   }
 
   private TransferException apart(Report.Reach inward, Report.Reach outward) {
-    return new TransferException(
-        TransferException.Code.UNREACHABLE,
+    return OutOfReach.failure(destination.name(),
         destination.name()
             + " cannot connect to "
             + source.name()
@@ -99,7 +99,7 @@ final class Introduction {
             + destination.name()
             + " ("
             + outward.problem()
-            + "); open one way, or send the data through this host with --via-client");
+            + "); open one way, or send the data through this host with --via-client", null);
   }
 
   private Site siteOf(Location location) {

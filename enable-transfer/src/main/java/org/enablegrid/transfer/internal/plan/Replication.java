@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.plan;
 
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -236,7 +237,7 @@ private void route() {
     @Override
     public void retrying(TransferException cause, Duration delay) {
       tally.retrying(cause, delay);
-      if (cause.getMessage().contains(" " + copy.destination().site().orElseThrow() + " (")) {
+      if (OutOfReach.siteOf(cause).equals(copy.destination().site())) {
         bypass("it is out of reach");
       }
     }

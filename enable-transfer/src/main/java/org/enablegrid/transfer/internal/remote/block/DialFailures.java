@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.remote.block;
 
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
@@ -34,8 +35,7 @@ final class DialFailures {
               + " does not answer with Enable's encrypted protocol; check the port, and that egrid serve runs there",
           cause);
     }
-    return new TransferException(
-        TransferException.Code.UNREACHABLE,
+    return OutOfReach.failure(site.name(),
         "cannot reach "
             + where
             + ": "
