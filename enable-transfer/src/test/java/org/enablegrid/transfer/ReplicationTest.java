@@ -1,8 +1,5 @@
 package org.enablegrid.transfer;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.model.Direction;
 import org.enablegrid.model.Observation;
@@ -28,6 +26,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One source to several sites, which feed one another. */
 class ReplicationTest {
@@ -106,19 +106,20 @@ class ReplicationTest {
   }
 
   @ParameterizedTest
-@ValueSource(booleans = {false, true})
-void aSiteThatIsOutOfReachIsBypassedAtItsFirstRetry(boolean fromThisHost) throws IOException {
-  grid.site("c").stop();
-  Location source = fromThisHost ? Location.of(grid.path("a:run")) : Location.parse("a:run");
+  @ValueSource(booleans = {false, true})
+  void aSiteThatIsOutOfReachIsBypassedAtItsFirstRetry(boolean fromThisHost) throws IOException {
+    grid.site("c").stop();
+    Location source = fromThisHost ? Location.of(grid.path("a:run")) : Location.parse("a:run");
 
-  TransferResult result = grid.run(replicate(source).withRetryFor(Duration.ofMillis(100)));
+    TransferResult result = grid.run(replicate(source).withRetryFor(Duration.ofMillis(100)));
 
-  assertReplicated(List.of("b:in", "d:"));
-  assertThat(result.bypassed())
-      .isEqualTo(Map.of(Location.parse("c:other/place"), "it is out of reach"));
-}
+    assertReplicated(List.of("b:in", "d:"));
+    assertThat(result.bypassed())
+        .isEqualTo(Map.of(Location.parse("c:other/place/"), "it is out of reach"));
+  }
 
-@Test void aRelaysWrongCopyIsNeverPassedOn() throws IOException {
+  @Test
+  void aRelaysWrongCopyIsNeverPassedOn() throws IOException {
     grid.run(TransferRequest.copy(Location.parse("a:run"), Location.parse("b:in"))).orThrow();
     Path damaged = grid.path("b:in/run/large");
     Files.write(damaged, new byte[] {1, 2, 3}, StandardOpenOption.WRITE);

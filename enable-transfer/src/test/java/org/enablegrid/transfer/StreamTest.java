@@ -1,17 +1,12 @@
 package org.enablegrid.transfer;
 
-import org.enablegrid.transfer.testing.TestGrid;
-import org.enablegrid.transfer.testing.Recorder;
-import java.io.OutputStream;
-import org.enablegrid.transfer.testing.StripedSite;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +16,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
@@ -28,10 +24,14 @@ import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferListener;
 import org.enablegrid.transfer.model.TransferResult;
 import org.enablegrid.transfer.testing.FaultyProxy;
+import org.enablegrid.transfer.testing.Recorder;
+import org.enablegrid.transfer.testing.StripedSite;
+import org.enablegrid.transfer.testing.TestGrid;
 import org.enablegrid.transfer.testing.TestSite;
 import org.enablegrid.transfer.testing.Trees;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,34 +78,38 @@ class StreamTest {
   }
 
   @Test
-void aDownloadNamesEachHostThatItLeftOut() throws Exception {
-  try (StripedSite stripes = new StripedSite(directory.resolve("stripes")).withHosts(3);
-      TransferClient client = TransferClient.builder().site(stripes.named("all")).build()) {
-    Files.write(stripes.root.resolve("f"), noise(1000));
-    stripes.stop(0);
-    stripes.stop(1);
-    Recorder heard = new Recorder();
-    OutputStream patient =
-        new ByteArrayOutputStream() {
-          @Override
-          public void flush() throws IOException {
-            try {
-              TestGrid.await(() -> heard.bypassReasons.size() == 2);
-            } catch (InterruptedException e) {
-              throw new IOException(e);
+  void aDownloadNamesEachHostThatItLeftOut() throws Exception {
+    try (StripedSite stripes = new StripedSite(directory.resolve("stripes")).withHosts(3);
+        TransferClient client = TransferClient.builder().site(stripes.named("all")).build()) {
+      Files.write(stripes.root.resolve("f"), noise(1000));
+      stripes.stop(0);
+      stripes.stop(1);
+      Recorder heard = new Recorder();
+      OutputStream patient =
+          new ByteArrayOutputStream() {
+            @Override
+            public void flush() throws IOException {
+              try {
+                TestGrid.await(() -> heard.bypassReasons.size() == 2);
+              } catch (InterruptedException e) {
+                throw new IOException(e);
+              }
             }
-          }
-        };
+          };
 
-    TransferResult result =
-        client.download(Location.parse("all:f"), patient, request -> request, heard).result().get(20, TimeUnit.SECONDS);
+      TransferResult result =
+          client
+              .download(Location.parse("all:f"), patient, request -> request, heard)
+              .result()
+              .get(20, TimeUnit.SECONDS);
 
-    assertThat(result.orThrow().bypassed().get(Location.parse("all:")))
-        .contains(stripes.named("all").hosts().subList(0, 2));
+      assertThat(result.orThrow().bypassed().get(Location.parse("all:")))
+          .contains(stripes.named("all").hosts().subList(0, 2));
+    }
   }
-}
 
-@ParameterizedTest @CsvSource({"0,false", "1,false", "70000001,false", "0,true", "1,true", "3000000,true"})
+  @ParameterizedTest
+  @CsvSource({"0,false", "1,false", "70000001,false", "0,true", "1,true", "3000000,true"})
   void goesThereAndBack(int sizeBytes, boolean local) throws IOException {
     TransferClient client = site.client();
     Location file = local ? site.here("new/f") : TestSite.there("new/f");

@@ -1,13 +1,12 @@
 package org.enablegrid.transfer.internal.composite;
 
-import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.enablegrid.transfer.internal.endpoint.Failures;
-import org.enablegrid.transfer.internal.local.CheckedSourceFile;
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;

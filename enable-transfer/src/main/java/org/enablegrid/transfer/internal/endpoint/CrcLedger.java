@@ -34,12 +34,12 @@ public final class CrcLedger {
   }
 
   /** Whether none of a range has been seen. False for an empty one. */
-public boolean isMissing(Range range) {
-  List<Range> gaps = missing(range);
-  return gaps.size() == 1 && gaps.get(0).length() == range.length();
-}
+  public boolean isMissing(Range range) {
+    List<Range> gaps = missing(range);
+    return gaps.size() == 1 && gaps.get(0).length() == range.length();
+  }
 
-/** Records a range that is wholly {@link #missing}. */
+  /** Records a range that is wholly {@link #missing}. */
   public void add(Range range, int crc) {
     Piece piece = new Piece(range, crc);
     Map.Entry<Long, Piece> before = pieces.lowerEntry(range.offset());

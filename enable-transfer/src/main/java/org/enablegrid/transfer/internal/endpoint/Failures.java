@@ -47,16 +47,16 @@ public final class Failures {
   }
 
   public static TransferException differs(Object file) {
-  return new TransferException(
-      TransferException.Code.ALREADY_EXISTS,
-      file + " already exists and differs; remove it, or allow replacing it");
-}
+    return new TransferException(
+        TransferException.Code.ALREADY_EXISTS,
+        file + " already exists and differs; remove it, or allow replacing it");
+  }
 
-public static TransferException clientClosed() {
-  return new TransferException(TransferException.Code.CANCELLED, "the client was closed");
-}
+  public static TransferException clientClosed() {
+    return new TransferException(TransferException.Code.CANCELLED, "the client was closed");
+  }
 
-/** Keeps the thread's interrupt for its owner. */
+  /** Keeps the thread's interrupt for its owner. */
   public static TransferException interrupted() {
     Thread.currentThread().interrupt();
     return new TransferException(TransferException.Code.CANCELLED, "interrupted");

@@ -1,6 +1,7 @@
 package org.enablegrid.transfer.internal.endpoint;
 
 import org.enablegrid.transfer.model.FileInfo;
+
 /** Tells one version of a file from another. */
 public final class FileVersions {
   private FileVersions() {}

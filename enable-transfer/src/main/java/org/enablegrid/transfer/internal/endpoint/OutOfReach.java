@@ -1,8 +1,8 @@
 package org.enablegrid.transfer.internal.endpoint;
 
-import org.enablegrid.transfer.model.TransferException;
-import java.util.Optional;
 import java.io.IOException;
+import java.util.Optional;
+import org.enablegrid.transfer.model.TransferException;
 import org.jspecify.annotations.Nullable;
 
 /** The cause of a failure to reach a site, which says to programs what site that is. */
@@ -21,6 +21,8 @@ public final class OutOfReach extends IOException {
 
   /** Empty for a failure of another kind. */
   public static Optional<String> siteOf(TransferException failure) {
-    return failure.getCause() instanceof OutOfReach cause ? Optional.of(cause.site) : Optional.empty();
+    return failure.getCause() instanceof OutOfReach cause
+        ? Optional.of(cause.site)
+        : Optional.empty();
   }
 }

@@ -1,8 +1,8 @@
 package org.enablegrid.transfer.internal.endpoint;
 
-import org.enablegrid.transfer.model.FileInfo;
 import java.util.ArrayList;
 import java.util.List;
+import org.enablegrid.transfer.model.FileInfo;
 
 /** Some consecutive bytes of a file. */
 public record Range(long offset, long length) {
@@ -25,13 +25,13 @@ public record Range(long offset, long length) {
   }
 
   /** Throws {@link IllegalArgumentException} unless the file has all these bytes. */
-public void checkWithin(FileInfo file) {
-  if (end() > file.sizeBytes()) {
-    throw new IllegalArgumentException(this + " lies past the end of " + file.path());
+  public void checkWithin(FileInfo file) {
+    if (end() > file.sizeBytes()) {
+      throw new IllegalArgumentException(this + " lies past the end of " + file.path());
+    }
   }
-}
 
-/** The first {@code bytes} of this range, or all of it. */
+  /** The first {@code bytes} of this range, or all of it. */
   public Range head(long bytes) {
     return new Range(offset, Math.min(bytes, length));
   }

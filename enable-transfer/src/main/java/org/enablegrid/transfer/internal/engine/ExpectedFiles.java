@@ -2,7 +2,6 @@ package org.enablegrid.transfer.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Selection;
 import org.enablegrid.transfer.model.TransferException;

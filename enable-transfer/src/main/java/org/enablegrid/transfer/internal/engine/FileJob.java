@@ -1,11 +1,11 @@
 package org.enablegrid.transfer.internal.engine;
 
-import org.enablegrid.transfer.internal.endpoint.Failures;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
 import org.enablegrid.transfer.internal.endpoint.Block;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;

@@ -2,7 +2,6 @@ package org.enablegrid.transfer.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.model.FileInfo;

@@ -2,13 +2,13 @@ package org.enablegrid.transfer.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.model.FileInfo;
@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class NamedFiles extends SourceView {
   /** The paths and directories looked up at once. */
   private static final int BATCH_ENTRIES = 4096;
-
-  
 
   private final Loop loop;
   private final List<FilePath> paths;
@@ -92,7 +90,9 @@ final class NamedFiles extends SourceView {
       }
       above.clear();
       int bytes = 0;
-      while (next < paths.size() && bytes < Listing.FULL_ROOTS_BYTES && batch.size() + lookups < BATCH_ENTRIES) {
+      while (next < paths.size()
+          && bytes < Listing.FULL_ROOTS_BYTES
+          && batch.size() + lookups < BATCH_ENTRIES) {
         FilePath path = paths.get(next++);
         int length = top.toBytes().length + 1 + path.toBytes().length;
         if (length > FilePath.MAX_BYTES) {

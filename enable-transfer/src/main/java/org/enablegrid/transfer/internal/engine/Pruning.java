@@ -2,7 +2,6 @@ package org.enablegrid.transfer.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.FileInfo;

@@ -1,13 +1,13 @@
 package org.enablegrid.transfer.internal.engine;
 
-import org.enablegrid.transfer.internal.endpoint.Listing;
-import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
+import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Selection;
@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Narrows a request's origins to the pairs and paths of its selection, and follows their links. */
 final class SelectedOrigins {
-  
 
   private final TransferRequest request;
   private final Loop loop;

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.engine;
 
-import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import java.net.URI;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;

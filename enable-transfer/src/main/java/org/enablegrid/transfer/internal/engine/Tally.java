@@ -22,6 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class Tally {
   /** How many of a transfer's failures its result holds. */
   public static final int KEPT_FAILURES = 1000;
+
   private static final Logger LOG = LoggerFactory.getLogger(Tally.class);
 
   private record Result(

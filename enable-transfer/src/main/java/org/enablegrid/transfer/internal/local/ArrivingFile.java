@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * Blocks.
  */
 final class ArrivingFile implements ReadableFile {
-  
 
   private final Storage storage;
   private final Owners owners;
@@ -43,7 +42,10 @@ final class ArrivingFile implements ReadableFile {
             found -> found.kind() == FileInfo.Kind.FILE && found.sizeBytes() == info.sizeBytes())
         .filter(
             found ->
-                Duration.between(found.modified(), info.modified()).abs().compareTo(ExistingFiles.COARSEST_PRECISION) < 0)
+                Duration.between(found.modified(), info.modified())
+                        .abs()
+                        .compareTo(ExistingFiles.COARSEST_PRECISION)
+                    < 0)
         .isPresent();
   }
 

@@ -1,10 +1,10 @@
 package org.enablegrid.transfer.internal.local;
 
-import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.Source;

@@ -1,11 +1,11 @@
 package org.enablegrid.transfer.internal.local;
 
-import org.enablegrid.transfer.internal.endpoint.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
@@ -48,7 +48,7 @@ record ExistingFiles(Storage storage, Writer writer) {
               + " at the destination; remove it or choose another name");
     }
     if (placement.ifExists() == IfExists.FAIL) {
-throw Failures.differs(wanted.path());
+      throw Failures.differs(wanted.path());
     }
     ifReplacing.accept(found);
     if (!mayReplace(placement)) {

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.local;
 
-import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -11,6 +10,7 @@ import java.util.zip.Adler32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.local;
 
-import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import io.netty.buffer.ByteBuf;
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Crc32c;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.Zeros;
@@ -148,7 +148,7 @@ final class FileReader implements Closeable {
       checkedAtBytes = ledger.coveredBytes();
     }
     FileInfo now = disk.storage().stat(info.path()).orElseThrow(this::changed);
-if (!FileVersions.isUnchanged(info, now)) {
+    if (!FileVersions.isUnchanged(info, now)) {
       throw changed();
     }
     return whole;
@@ -157,8 +157,6 @@ if (!FileVersions.isUnchanged(info, now)) {
   private boolean isCovered() {
     return ledger.coveredBytes() == info.sizeBytes();
   }
-
-  
 
   private TransferException changed() {
     return Failures.changed(info.path());

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * Its lock lets another transfer close it at any moment, after which it writes nothing.
  */
 final class FileWriter {
-  
 
   private static final long JOURNAL_EVERY_BYTES = 16 << 20;
   private static final long JOURNAL_EVERY_NANOS = 500_000_000;

@@ -26,11 +26,11 @@ final class Handles {
   /** For a handle that holds nothing any more. */
   void closed() {
     open--;
-completeIfDrained();
-}
+    completeIfDrained();
+  }
 
-private void completeIfDrained() {
-if (closing && open == 0) {
+  private void completeIfDrained() {
+    if (closing && open == 0) {
       drained.complete(null);
     }
   }
@@ -59,6 +59,6 @@ if (closing && open == 0) {
   CompletableFuture<Void> drain() {
     closing = true;
     completeIfDrained();
-return drained;
+    return drained;
   }
 }

@@ -65,13 +65,13 @@ final class LocalSourceFile implements SourceFile {
   @Override
   public void read(Range range) {
     range.checkWithin(info);
-queue.read(this, range);
+    queue.read(this, range);
   }
 
   @Override
   public void digest(Range range) {
     range.checkWithin(info);
-queue.digest(this, range);
+    queue.digest(this, range);
   }
 
   void startRead(Range range, ReadPace pace) {

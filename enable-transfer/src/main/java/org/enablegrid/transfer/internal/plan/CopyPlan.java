@@ -148,28 +148,29 @@ final class CopyPlan {
 
   private static void refuseCopyIntoItself(TransferRequest request, Location source) {
     if (request.destination().sitePath().startsWith(source.sitePath())
-        && request.operation() != TransferRequest.Operation.CHECK && request.selection().pairs().isEmpty()) {
-throw intoItself(source);
-}
-}
+        && request.operation() != TransferRequest.Operation.CHECK
+        && request.selection().pairs().isEmpty()) {
+      throw intoItself(source);
+    }
+  }
 
-private static IllegalArgumentException intoItself(Location source) {
-  return new IllegalArgumentException(
-      "cannot copy " + source + " into itself; choose a destination outside it");
-}
+  private static IllegalArgumentException intoItself(Location source) {
+    return new IllegalArgumentException(
+        "cannot copy " + source + " into itself; choose a destination outside it");
+  }
 
   /** Blocks. */
   Ready open() throws IOException {
     Location destination = request.destination();
     boolean directory = destination.isDirectory() || request.sources().size() > 1;
     Endpoint sink = remoteSink != null ? remoteSink : foreignSink;
-if (sink == null && endpoints.workshop().isHome(destination)) {
-  sink = endpoints.home(pace);
-}
-if (sink != null) {
-  return new Ready(origins(), new Target(sink, destination, destination.sitePath(), directory));
-}
-LocalRoot root = LocalRoot.ofDestination(destination);
+    if (sink == null && endpoints.workshop().isHome(destination)) {
+      sink = endpoints.home(pace);
+    }
+    if (sink != null) {
+      return new Ready(origins(), new Target(sink, destination, destination.sitePath(), directory));
+    }
+    LocalRoot root = LocalRoot.ofDestination(destination);
     if (request.operation() != TransferRequest.Operation.CHECK) {
       refuseCopyIntoItself(root);
     }
@@ -188,8 +189,9 @@ LocalRoot root = LocalRoot.ofDestination(destination);
         Path from = rootOf(source).realPath();
         Path to = destination.realPath();
         if (to.startsWith(from)
-            && Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS) && request.selection().pairs().isEmpty()) {
-throw intoItself(source);
+            && Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)
+            && request.selection().pairs().isEmpty()) {
+          throw intoItself(source);
         }
       }
     }

@@ -1,12 +1,12 @@
 package org.enablegrid.transfer.internal.plan;
 
-import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import org.enablegrid.transfer.internal.engine.Backoff;
 import org.enablegrid.transfer.internal.engine.Outages;
 import org.enablegrid.transfer.internal.engine.Tally;
@@ -171,14 +171,14 @@ final class Delegation implements Work {
   }
 
   /** A site that reports is within reach, so what it waits for is the request's other site. */
-private TransferException outageOfPeer(Site runner, TransferException cause) {
-  String destination = request.destination().site().orElseThrow();
-  String source = request.sources().get(0).site().orElseThrow();
-  String peer = runner.name().equals(destination) ? source : destination;
-  return OutOfReach.failure(peer, from(runner, cause).getMessage(), null);
-}
+  private TransferException outageOfPeer(Site runner, TransferException cause) {
+    String destination = request.destination().site().orElseThrow();
+    String source = request.sources().get(0).site().orElseThrow();
+    String peer = runner.name().equals(destination) ? source : destination;
+    return OutOfReach.failure(peer, from(runner, cause).getMessage(), null);
+  }
 
-/** The peer's failures name it already, as do those that begin with a location. */
+  /** The peer's failures name it already, as do those that begin with a location. */
   private TransferException from(Site runner, TransferException failure) {
     boolean named =
         endpoints.workshop().sites().keySet().stream()

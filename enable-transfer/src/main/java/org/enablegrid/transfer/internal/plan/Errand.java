@@ -64,8 +64,7 @@ public final class Errand implements AutoCloseable {
 
   /** Makes the waiting caller fail. Safe from any thread. */
   public void cancel() {
-    stopped.completeExceptionally(
-        new TransferException(TransferException.Code.CANCELLED, "the client was closed"));
+    stopped.completeExceptionally(Failures.clientClosed());
   }
 
   public FileInfo stat() throws TransferException {

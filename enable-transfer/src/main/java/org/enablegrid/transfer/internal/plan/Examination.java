@@ -106,8 +106,7 @@ public final class Examination implements AutoCloseable {
 
   /** Makes the waiting caller fail. Safe from any thread. */
   public void cancel() {
-    stopped.completeExceptionally(
-        new TransferException(TransferException.Code.CANCELLED, "the client was closed"));
+    stopped.completeExceptionally(Failures.clientClosed());
   }
 
   public Diagnosis run() throws TransferException {

@@ -1,8 +1,8 @@
 package org.enablegrid.transfer.internal.plan;
 
-import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import org.enablegrid.transfer.internal.wire.Order;
 import org.enablegrid.transfer.internal.wire.Report;
 import org.enablegrid.transfer.model.FileInfo;
@@ -87,7 +87,8 @@ final class Introduction {
   }
 
   private TransferException apart(Report.Reach inward, Report.Reach outward) {
-    return OutOfReach.failure(destination.name(),
+    return OutOfReach.failure(
+        destination.name(),
         destination.name()
             + " cannot connect to "
             + source.name()
@@ -99,7 +100,8 @@ final class Introduction {
             + destination.name()
             + " ("
             + outward.problem()
-            + "); open one way, or send the data through this host with --via-client", null);
+            + "); open one way, or send the data through this host with --via-client",
+        null);
   }
 
   private Site siteOf(Location location) {

@@ -1,12 +1,11 @@
 package org.enablegrid.transfer.internal.plan;
 
-import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import org.enablegrid.transfer.internal.engine.Tally;
 import org.enablegrid.transfer.internal.engine.Totals;
 import org.enablegrid.transfer.internal.relay.Pace;
@@ -57,19 +56,19 @@ final class Replication implements Work {
       legs.forEach(Leg::start);
     } else {
       endpoints.loop().when(relays.plan(), tree -> route(), this::stop);
-}
-return done;
-}
+    }
+    return done;
+  }
 
-/** Each leg starts once its site knows where to fetch. */
-private void route() {
-  routed = stopped == null;
-  if (routed) {
-    for (Leg leg : legs) {
-      endpoints.loop().when(relays.feed(leg.site), fed -> leg.start(), this::stop);
+  /** Each leg starts once its site knows where to fetch. */
+  private void route() {
+    routed = stopped == null;
+    if (routed) {
+      for (Leg leg : legs) {
+        endpoints.loop().when(relays.feed(leg.site), fed -> leg.start(), this::stop);
+      }
     }
   }
-}
 
   @Override
   public void tick() {

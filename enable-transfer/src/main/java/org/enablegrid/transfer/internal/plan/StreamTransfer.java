@@ -1,23 +1,23 @@
 package org.enablegrid.transfer.internal.plan;
 
-import java.util.OptionalLong;
-import org.enablegrid.transfer.model.FilePath;
-import org.enablegrid.transfer.internal.engine.Tally;
-import org.enablegrid.transfer.internal.engine.Totals;
-import org.enablegrid.transfer.internal.wire.Report;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.engine.Tally;
+import org.enablegrid.transfer.internal.engine.Totals;
 import org.enablegrid.transfer.internal.stream.Download;
 import org.enablegrid.transfer.internal.stream.Fetcher;
 import org.enablegrid.transfer.internal.stream.Pump;
 import org.enablegrid.transfer.internal.stream.Upload;
+import org.enablegrid.transfer.internal.wire.Report;
+import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One transfer from or to a caller's stream, from start to result. */
 public final class StreamTransfer implements Transfer {
-  
 
   private final TransferRequest request;
   private final FileAccess access;
@@ -39,8 +38,8 @@ public final class StreamTransfer implements Transfer {
   private final Runnable connect;
   private final CompletableFuture<TransferResult> result = new CompletableFuture<>();
   private boolean copied;
-private boolean skipped;
-private boolean ended;
+  private boolean skipped;
+  private boolean ended;
 
   private StreamTransfer(
       TransferRequest request, FileAccess access, Tally tally, Pump pump, Runnable connect) {
@@ -130,8 +129,8 @@ private boolean ended;
       return;
     }
     count();
-tally.publish();
-access.loop.after(RunningTransfer.PROGRESS_EVERY_NANOS, this::tick);
+    tally.publish();
+    access.loop.after(RunningTransfer.PROGRESS_EVERY_NANOS, this::tick);
     Duration deadline = request.deadline().orElse(null);
     if (deadline != null && progress().elapsed().compareTo(deadline) >= 0) {
       finish(
@@ -163,24 +162,40 @@ access.loop.after(RunningTransfer.PROGRESS_EVERY_NANOS, this::tick);
   private void succeed(FileResult.Outcome outcome) {
     if (!ended) {
       copied = outcome == FileResult.Outcome.COPIED;
-skipped = !copied;
-tally.announce(
-    new Report.FileEnded(
-        FilePath.ROOT, request.sources().get(0), request.destination(), outcome, pump.movedBytes(),
-        Optional.empty(), Optional.empty(), false));
-finish(null);
-}
-}
+      skipped = !copied;
+      tally.announce(
+          new Report.FileEnded(
+              FilePath.ROOT,
+              request.sources().get(0),
+              request.destination(),
+              outcome,
+              pump.movedBytes(),
+              Optional.empty(),
+              Optional.empty(),
+              false));
+      finish(null);
+    }
+  }
 
-/** The pump counts on its own thread. Until a stream's size is known, it is what has moved. */
-private void count() {
-  OptionalLong sizeBytes = pump.sizeBytes();
-  long movedBytes = pump.movedBytes();
-  tally.mirror(
-      new Totals(
-          sizeBytes.isPresent() || skipped, 1, copied ? 1 : 0, skipped ? 1 : 0, 0, 0, 0,
-          sizeBytes.orElse(movedBytes), movedBytes, movedBytes, 0, Duration.ZERO));
-}
+  /** The pump counts on its own thread. Until a stream's size is known, it is what has moved. */
+  private void count() {
+    OptionalLong sizeBytes = pump.sizeBytes();
+    long movedBytes = pump.movedBytes();
+    tally.mirror(
+        new Totals(
+            sizeBytes.isPresent() || skipped,
+            1,
+            copied ? 1 : 0,
+            skipped ? 1 : 0,
+            0,
+            0,
+            0,
+            sizeBytes.orElse(movedBytes),
+            movedBytes,
+            movedBytes,
+            0,
+            Duration.ZERO));
+  }
 
   private void finish(@Nullable TransferException error) {
     if (ended) {
@@ -189,7 +204,7 @@ private void count() {
     ended = true;
     pump.stop(error != null ? error : cancelled());
     count();
-TransferResult outcome = tally.result(Optional.ofNullable(error));
+    TransferResult outcome = tally.result(Optional.ofNullable(error));
     access.close(outcome, result::complete);
   }
 }

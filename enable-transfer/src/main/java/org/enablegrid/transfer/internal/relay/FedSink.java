@@ -1,10 +1,8 @@
 package org.enablegrid.transfer.internal.relay;
 
-import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -15,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.enablegrid.transfer.internal.endpoint.FilePaths;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Sink;

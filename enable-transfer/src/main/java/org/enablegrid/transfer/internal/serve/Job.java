@@ -1,11 +1,11 @@
 package org.enablegrid.transfer.internal.serve;
 
-import org.enablegrid.transfer.internal.engine.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.enablegrid.transfer.internal.engine.Tally;
 import org.enablegrid.transfer.internal.plan.RunningTransfer;
 import org.enablegrid.transfer.internal.plan.Workshop;
 import org.enablegrid.transfer.internal.wire.Order;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * A transfer that a server runs for a client, with or without that client listening. Thread-safe.
  */
 final class Job implements TransferListener {
-  
 
   private final Order order;
   private final Caller caller;

@@ -132,7 +132,8 @@ final class OrderService implements Orders {
     caller.rights().checkEncrypted(feeding.encrypted());
     List<Feeding.Relay> relays = new ArrayList<>();
     for (Feeding.Relay relay : feeding.relays()) {
-      relays.add(new Feeding.Relay(sessions.outbound().vet(relay.site(), caller), relay.directory()));
+      relays.add(
+          new Feeding.Relay(sessions.outbound().vet(relay.site(), caller), relay.directory()));
     }
     return feeding.withRelays(relays);
   }

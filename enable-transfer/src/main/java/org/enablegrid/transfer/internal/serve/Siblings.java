@@ -4,14 +4,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
-import org.enablegrid.internal.net.Grant;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.transfer.internal.wire.Order;
-import org.enablegrid.transfer.internal.wire.Orders;
 import org.enablegrid.transfer.model.Site;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,6 +54,4 @@ final class Siblings {
         .map(host -> Site.of(vetted.home(), List.of(host), token))
         .toList();
   }
-
-  
 }

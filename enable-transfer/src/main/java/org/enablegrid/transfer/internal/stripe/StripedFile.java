@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.stripe;
 
-import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -11,6 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Carrier;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.FileVersions;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.Source;
@@ -223,8 +223,6 @@ final class StripedFile implements SourceFile {
       events.sealed(ledger.wholeCrc());
     }
   }
-
-  
 
   private void fail(TransferException failure) {
     if (!closed) {

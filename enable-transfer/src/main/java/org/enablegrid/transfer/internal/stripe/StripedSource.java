@@ -1,12 +1,12 @@
 package org.enablegrid.transfer.internal.stripe;
 
-import org.enablegrid.transfer.internal.journal.Journal;
 import java.util.List;
 import org.enablegrid.transfer.internal.endpoint.Carrier;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.ForwardingEndpoint;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.journal.Journal;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 
@@ -14,7 +14,6 @@ import org.enablegrid.transfer.model.FilePath;
  * A source whose large files reach their sink by carriers. All else is left to the plain source.
  */
 public final class StripedSource extends ForwardingEndpoint {
-  
 
   private final Stripes stripes;
   private final List<Carrier> carriers;
@@ -33,7 +32,7 @@ public final class StripedSource extends ForwardingEndpoint {
   @Override
   public SourceFile read(FileInfo file, SourceFile.Events events) {
     // Only a file with a journal can be shared. A smaller one goes to one host.
-if (file.sizeBytes() > Journal.LARGEST_UNJOURNALLED_BYTES) {
+    if (file.sizeBytes() > Journal.LARGEST_UNJOURNALLED_BYTES) {
       return new StripedFile(stripes, source, carriers, file, events);
     }
     stripes.charge(file.sizeBytes());

@@ -137,7 +137,11 @@ final class ControlChannel {
     channel = next;
     connected = true;
     attachedAtNanos = System.nanoTime();
-    sendOnce(new FrameWriter(FrameType.RESUME).number(acknowledgedFrames).number(receivedFrames).toFrame());
+    sendOnce(
+        new FrameWriter(FrameType.RESUME)
+            .number(acknowledgedFrames)
+            .number(receivedFrames)
+            .toFrame());
     unacknowledged.forEach(this::sendOnce);
   }
 

@@ -149,12 +149,12 @@ public final class DataStream {
       excuse(System.nanoTime());
     }
     long nowNanos = System.nanoTime();
-long bytes = 0;
-for (Outgoing next : batch) {
-  inFlight.add(new Sent(next.header, nowNanos));
-  bytes += next.block.range().length();
-}
-unflushedBytes += bytes;
+    long bytes = 0;
+    for (Outgoing next : batch) {
+      inFlight.add(new Sent(next.header, nowNanos));
+      bytes += next.block.range().length();
+    }
+    unflushedBytes += bytes;
     long batchBytes = bytes;
     Runnable written =
         () -> {
@@ -164,8 +164,7 @@ unflushedBytes += bytes;
         };
     channel
         .eventLoop()
-        .execute(
-            () -> writeNow(batch, batchBytes).addListener(done -> loop.execute(written)));
+        .execute(() -> writeNow(batch, batchBytes).addListener(done -> loop.execute(written)));
   }
 
   /** Small blocks are copied into one buffer, and so share TLS records. A large one is not. */
@@ -174,15 +173,15 @@ unflushedBytes += bytes;
     if (inMemory && batch.size() > 1 && bytes / batch.size() < SHARED_BELOW_BYTES) {
       ByteBuf shared = channel.alloc().directBuffer((int) bytes + batch.size() * BlockHeader.BYTES);
       for (Outgoing next : batch) {
-ByteBuf data = (ByteBuf) next.block.data();
-shared.writeBytes(next.header.toBytes()).writeBytes(data, next.header.dataBytes());
+        ByteBuf data = (ByteBuf) next.block.data();
+        shared.writeBytes(next.header.toBytes()).writeBytes(data, next.header.dataBytes());
         data.release();
       }
       return channel.writeAndFlush(shared);
     }
     ChannelFuture last = channel.newSucceededFuture();
     for (Outgoing next : batch) {
-ReferenceCounted data = next.block.data();
+      ReferenceCounted data = next.block.data();
       if (next.header.zeros()) {
         data.release();
         data = next.header.encode(channel.alloc());

@@ -32,7 +32,7 @@ public interface Requests {
   int SHARE = 46;
   int ADOPT = 47;
   int JOIN = 48;
-int OPEN_RELAYED = 49;
+  int OPEN_RELAYED = 49;
 
   void list(int handle, List<FilePath> roots, int depth);
 

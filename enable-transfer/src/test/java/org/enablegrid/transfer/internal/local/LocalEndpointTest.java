@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.local;
 
-import org.enablegrid.transfer.internal.journal.Journal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.Unpooled;
@@ -25,6 +24,7 @@ import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.journal.Journal;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.remote.block;
 
-import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
@@ -8,6 +7,7 @@ import java.util.Locale;
 import org.enablegrid.internal.net.ClientTls;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.endpoint.OutOfReach;
 import org.enablegrid.transfer.model.Site;
 import org.enablegrid.transfer.model.TransferException;
 
@@ -35,7 +35,8 @@ final class DialFailures {
               + " does not answer with Enable's encrypted protocol; check the port, and that egrid serve runs there",
           cause);
     }
-    return OutOfReach.failure(site.name(),
+    return OutOfReach.failure(
+        site.name(),
         "cannot reach "
             + where
             + ": "
