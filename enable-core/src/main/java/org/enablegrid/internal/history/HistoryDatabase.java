@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.enablegrid.internal.util.Json;
@@ -60,6 +61,10 @@ public final class HistoryDatabase implements AutoCloseable {
     }
   }
 
+  private interface Work {
+    void run() throws SQLException;
+  }
+
   private final Path file;
   private final Connection connection;
 
@@ -73,7 +78,7 @@ public final class HistoryDatabase implements AutoCloseable {
     try {
       // As a URI, since the driver would read a '?' in a plain path as the start of options.
       Connection connection =
-          JDBC.createConnection("jdbc:sqlite:" + file.toUri(), new java.util.Properties());
+          JDBC.createConnection("jdbc:sqlite:" + file.toUri(), new Properties());
       try {
         prepare(file, connection);
         return new HistoryDatabase(file, connection);
@@ -95,15 +100,49 @@ public final class HistoryDatabase implements AutoCloseable {
       if (version > VERSION) {
         throw new NewerVersionException(file, version);
       }
-      connection.setAutoCommit(false);
-      for (String step : version < VERSION ? SCHEMA : List.<String>of()) {
-        statement.execute(step);
+      if (version < VERSION) {
+        inTransaction(
+            connection,
+            () -> {
+              for (String step : SCHEMA) {
+                statement.execute(step);
+              }
+            });
       }
-      connection.commit();
     }
   }
 
+  /**
+   * A full disk makes SQLite end a transaction by itself. The driver's own {@code commit} would
+   * then fail for good, as it begins the next one only after a success.
+   */
+  private static void inTransaction(Connection connection, Work work) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("BEGIN");
+      try {
+        work.run();
+        statement.execute("COMMIT");
+      } catch (SQLException | RuntimeException e) {
+        try {
+          statement.execute("ROLLBACK");
+        } catch (SQLException alreadyEnded) {
+          e.addSuppressed(alreadyEnded);
+        }
+        throw e;
+      }
+    }
+  }
+
+  /** Adds all or none. */
   public synchronized void append(List<Sample> samples) throws IOException {
+    try {
+      inTransaction(connection, () -> insert(samples));
+    } catch (SQLException e) {
+      throw failure(file, e);
+    }
+  }
+
+  private void insert(List<Sample> samples) throws SQLException {
     try (PreparedStatement insert =
         connection.prepareStatement("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")) {
       for (Sample sample : samples) {
@@ -117,9 +156,6 @@ public final class HistoryDatabase implements AutoCloseable {
         insert.setString(column, new String(Json.write(members), StandardCharsets.UTF_8));
         insert.executeUpdate();
       }
-      connection.commit();
-    } catch (SQLException e) {
-      throw failure(file, e);
     }
   }
 
@@ -173,7 +209,6 @@ public final class HistoryDatabase implements AutoCloseable {
           consumer.accept(Json.read(rows.getBytes(1)));
         }
       }
-      connection.commit();
     } catch (SQLException e) {
       throw failure(file, e);
     } catch (IOException | RuntimeException badRow) {
@@ -185,7 +220,6 @@ public final class HistoryDatabase implements AutoCloseable {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, values);
       statement.executeUpdate();
-      connection.commit();
     } catch (SQLException e) {
       throw failure(file, e);
     }

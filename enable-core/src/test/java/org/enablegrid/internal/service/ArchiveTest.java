@@ -1,6 +1,7 @@
 package org.enablegrid.internal.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,5 +81,35 @@ class ArchiveTest {
 
     assertSetAsideAndBegunAnew();
     assertThat(hosts).containsExactly(HOST);
+  }
+
+  /** ROLLBACK ends the transaction as a full disk does, and ABORT leaves it open. */
+  @ParameterizedTest
+  @ValueSource(strings = {"ROLLBACK", "ABORT"})
+  void aWriteThatFailsSpoilsNoLaterOne(String how) throws Exception {
+    try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + file);
+        Statement statement = database.createStatement()) {
+      statement.execute(
+          "CREATE TRIGGER refusal BEFORE INSERT ON samples WHEN NEW.remote = '192.0.2.9'"
+              + " BEGIN SELECT RAISE("
+              + how
+              + ", 'no room'); END");
+    }
+    MonitoredHost later = MonitoredHost.of("192.0.2.8");
+
+    try (Archive archive = open()) {
+      archive.add(Fixtures.sample("192.0.2.10", 20, 200));
+      archive.add(Fixtures.sample("192.0.2.9", 20, 200));
+      assertThatThrownBy(archive::flush).hasMessageContaining("no room");
+      archive.putHost(later);
+      archive.add(Fixtures.sample("192.0.2.8", 20, 200));
+      archive.flush();
+    }
+    open().close();
+
+    assertThat(hosts).containsExactlyInAnyOrder(HOST, later);
+    assertThat(samples)
+        .extracting(Sample::path)
+        .containsExactly(Fixtures.path("192.0.2.7"), Fixtures.path("192.0.2.8"));
   }
 }
