@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Combines an estimate, the operator's overrides and both kernels into advice. Thread-safe. */
 public final class Adviser {
-  /** Taken for a peer that has not said: the defaults of most Linux servers. */
-  private static final KernelLimits STOCK_KERNEL =
-      new KernelLimits(6 << 20, 4 << 20, 212_992, 212_992, "cubic", List.of("reno", "cubic"), 8);
 
   private final List<AdviceOverride> overrides;
   private volatile @Nullable KernelLimits kernel;
@@ -144,10 +141,10 @@ public final class Adviser {
     KernelLimits peer = path.peer();
     double lossRate = path.lossRate().value();
     if (abilities != null) {
-      peer = peer == null ? LimitedPlan.guessPeer(STOCK_KERNEL, here) : peer;
+      peer = peer == null ? LimitedPlan.guessPeer(here) : peer;
       return LimitedPlan.cover(windowBytes, lossRate, here, peer, sending, abilities);
     }
-    peer = peer == null ? STOCK_KERNEL : peer;
+    peer = peer == null ? KernelLimits.STOCK : peer;
     return StreamPlan.cover(windowBytes, lossRate, sending ? here : peer, sending ? peer : here);
   }
 

@@ -53,7 +53,8 @@ final class LimitedPlan {
   }
 
   /** A peer that has not told its limits is taken to autotune no further than this host does. */
-  static KernelLimits guessPeer(KernelLimits stock, KernelLimits here) {
+  static KernelLimits guessPeer(KernelLimits here) {
+    KernelLimits stock = KernelLimits.STOCK;
     return with(
         stock,
         Math.min(stock.autoReceiveBytes(), here.autoReceiveBytes()),
@@ -66,10 +67,9 @@ final class LimitedPlan {
     return (sending ? host.autoSendBytes() : host.autoReceiveBytes()) / 2;
   }
 
-  /** The kernel doubles a request within an int. */
   private static long maxRequestBytes(KernelLimits host, boolean sending) {
     return Math.min(
-        Integer.MAX_VALUE / 2,
+        WindowPlan.MAX_REQUEST_BYTES,
         sending ? host.maxSendRequestBytes() : host.maxReceiveRequestBytes());
   }
 

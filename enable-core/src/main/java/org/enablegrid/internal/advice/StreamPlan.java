@@ -16,7 +16,6 @@ record StreamPlan(
     @Nullable String congestion,
     boolean forLoss) {
   private static final int SEGMENT_BYTES = 1448;
-  private static final int MAX_STREAMS = 64;
 
   /** Past this, streams compete for the CPU and lower the total (the paper's Table 2). */
   private static final int MAX_STREAMS_PER_CORE = 8;
@@ -36,7 +35,8 @@ record StreamPlan(
     if (lossRate > 0 && !sender.defaultCongestion().startsWith(LOSS_TOLERANT)) {
       double needed = Math.ceil(windowBytes / (1.22 * SEGMENT_BYTES / Math.sqrt(lossRate)));
       int cores = Math.min(sender.cores(), receiver.cores());
-      forLoss = (int) Math.min(needed, Math.min(MAX_STREAMS, MAX_STREAMS_PER_CORE * cores));
+      forLoss =
+          (int) Math.min(needed, Math.min(WindowPlan.MAX_STREAMS, MAX_STREAMS_PER_CORE * cores));
     }
     if (forLoss <= plan.streams()) {
       return new StreamPlan(

@@ -79,12 +79,12 @@ public final class AdviceFinder implements AutoCloseable {
   /** Throws only for a malformed request. An interrupt ends the wait and stays set. */
   public NetInfo find(AdviceRequest request) {
     Errand errand = Errand.of(request, maxAge);
-    long deadline = System.nanoTime() + request.deadline().toNanos();
+    long deadlineNanos = System.nanoTime() + request.deadline().toNanos();
     InetAddress nowhere = Addresses.of(new byte[4]);
     PathKey path = new PathKey(nowhere, nowhere, request.direction());
     String trouble;
     try {
-      List<PathKey> paths = waitFor(resolve(errand), deadline);
+      List<PathKey> paths = waitFor(resolve(errand), deadlineNanos);
       path = paths.get(0);
       for (PathKey candidate : request.refresh() ? List.<PathKey>of() : paths) {
         Finding cached = fromCache(candidate);
@@ -94,7 +94,7 @@ public final class AdviceFinder implements AutoCloseable {
         }
       }
       meters.lookedUp(false);
-      return describe(request, waitFor(survey(errand, path), deadline));
+      return describe(request, waitFor(survey(errand, path), deadlineNanos));
     } catch (TimeoutException e) {
       trouble = "the deadline passed before the path was measured";
     } catch (InterruptedException e) {

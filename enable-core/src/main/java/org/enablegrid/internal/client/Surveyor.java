@@ -74,8 +74,7 @@ final class Surveyor implements AutoCloseable {
   Finding survey(Errand errand, PathKey path, Estimate fresh, boolean refresh)
       throws InterruptedException {
     if (!refresh && fresh.bottleneck().isKnown()) {
-      Measurement ping =
-          run(new PingProbe(), path, path, OptionalInt.of(errand.peer().port()), fresh);
+      Measurement ping = ping(errand, path, fresh);
       return new Finding(path, fresh.with(ping, clock.millis()), Source.CACHE, "", List.of());
     }
     String trouble = "";
@@ -131,12 +130,12 @@ final class Surveyor implements AutoCloseable {
             figures(known.advice()).build(), clock.millis() - known.advice().age().toMillis());
     Measurement result =
         run(new BottleneckProbe(), path, dialled, OptionalInt.of(server.port()), estimate);
-    String how =
-        result.bottleneckBitsPerSecond().isPresent()
-            ? "measured just now by " + result.note()
-            : result.note();
     return new Finding(
-        path, estimate.with(result, clock.millis()), Source.SERVER, how, known.results());
+        path,
+        estimate.with(result, clock.millis()),
+        Source.SERVER,
+        remarkOn(result),
+        known.results());
   }
 
   private Finding askOwnSite(SiteServer server, PathKey path, Estimate fresh, boolean refresh)
@@ -184,8 +183,7 @@ final class Surveyor implements AutoCloseable {
 
   private Finding measureAlone(Errand errand, PathKey path, Estimate fresh, String trouble)
       throws InterruptedException {
-    Measurement ping =
-        run(new PingProbe(), path, path, OptionalInt.of(errand.peer().port()), fresh);
+    Measurement ping = ping(errand, path, fresh);
     if (ping.rtt().isEmpty()) {
       return new Finding(
           path,
@@ -196,16 +194,22 @@ final class Surveyor implements AutoCloseable {
     }
     Estimate estimate = fresh.with(ping, clock.millis());
     Measurement result = run(new BottleneckProbe(), path, path, OptionalInt.empty(), estimate);
-    String how =
-        result.bottleneckBitsPerSecond().isPresent()
-            ? "measured just now by " + result.note()
-            : result.note();
     return new Finding(
         path,
         estimate.with(result, clock.millis()),
         Source.MEASURED,
-        how + "; " + trouble,
+        remarkOn(result) + "; " + trouble,
         List.of());
+  }
+
+  private static String remarkOn(Measurement bottleneck) {
+    return (bottleneck.bottleneckBitsPerSecond().isPresent() ? "measured just now by " : "")
+        + bottleneck.note();
+  }
+
+  private Measurement ping(Errand errand, PathKey path, Estimate known)
+      throws InterruptedException {
+    return run(new PingProbe(), path, path, OptionalInt.of(errand.peer().port()), known);
   }
 
   /** Tests the path {@code tested}, and caches the result as that of {@code path}. */

@@ -64,7 +64,8 @@ public final class PathCache {
     if (unsaved.size() == MAX_UNSAVED) {
       unsaved.remove(0);
     }
-    return unsaved.add(sample);
+    unsaved.add(sample);
+    return true;
   }
 
   /** Writes what is new. What cannot be written stays in memory. */

@@ -137,7 +137,12 @@ public record Grant(
 
   /** Whether it may know the server's peers and load. */
   public boolean mayObserve() {
-    return allows(Verb.OBSERVE, new byte[0]) || allows(Verb.ADVISE, new byte[0]);
+    return allows(Verb.OBSERVE, new byte[0]) || mayAdvise();
+  }
+
+  /** Whether it may have paths tested, learnt and forgotten. */
+  public boolean mayAdvise() {
+    return allows(Verb.ADVISE, new byte[0]);
   }
 
   private static boolean climbs(byte[] path) {

@@ -225,8 +225,7 @@ public final class IssuedTokens implements AutoCloseable {
     }
     Instant expiry = claims.getExpirationTime().toInstant();
     if (!clock.instant().isBefore(expiry)) {
-      throw new TokenException(
-          "the token from " + issuer.url() + " expired at " + expiry + "; get a new one", true);
+      throw refused("from " + issuer.url() + " expired at " + expiry + "; get a new one");
     }
     Date start = claims.getNotBeforeTime();
     if (start != null && start.toInstant().isAfter(clock.instant().plus(CLOCK_SKEW))) {
@@ -236,7 +235,7 @@ public final class IssuedTokens implements AutoCloseable {
   }
 
   private static TokenException refused(String predicate) {
-    return new TokenException("the token " + predicate, false);
+    return new TokenException("the token " + predicate);
   }
 
   /** Tokens that still wait get no answer. */

@@ -34,6 +34,17 @@ public record KernelLimits(
   private static final long LINUX_MAX_REQUEST_BYTES = 212_992;
   private static final String LINUX_CONGESTION = "cubic";
 
+  /** Taken for a peer that has not said: the defaults of most Linux servers. */
+  public static final KernelLimits STOCK =
+      new KernelLimits(
+          LINUX_AUTO_RECEIVE_BYTES,
+          LINUX_AUTO_SEND_BYTES,
+          LINUX_MAX_REQUEST_BYTES,
+          LINUX_MAX_REQUEST_BYTES,
+          LINUX_CONGESTION,
+          List.of("reno", LINUX_CONGESTION),
+          /* cores= */ 8);
+
   public KernelLimits {
     allowedCongestion = List.copyOf(allowedCongestion);
   }

@@ -178,7 +178,7 @@ public final class Network implements AutoCloseable {
     return message.substring(message.lastIndexOf(':') + 1).strip();
   }
 
-  public boolean hasNativeTls() {
+  boolean hasNativeTls() {
     return allowNative && OpenSsl.isAvailable();
   }
 

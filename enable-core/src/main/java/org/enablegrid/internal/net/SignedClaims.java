@@ -98,7 +98,6 @@ final class SignedClaims {
   }
 
   private static TokenException forged() {
-    return new TokenException(
-        "the token is damaged or was not signed by this site; copy it again", false);
+    return new TokenException("the token is damaged or was not signed by this site; copy it again");
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import javax.net.ssl.SSLException;
 
 /** The TLS settings that both ends share. */
-final class TlsProfile {
+public final class TlsProfile {
   static final String PROTOCOL = "TLSv1.3";
 
   /** The fastest first, on processors with AES instructions. */
@@ -19,19 +19,23 @@ final class TlsProfile {
 
   private TlsProfile() {}
 
+  /** Chooses BoringSSL where the network has it. What is then built must be released. */
+  public static SslContextBuilder withProvider(SslContextBuilder builder, Network network) {
+    return network.hasNativeTls()
+        ? builder
+            .sslProvider(SslProvider.OPENSSL_REFCNT)
+            .option(OpenSslContextOption.USE_TASKS, false)
+        : builder.sslProvider(SslProvider.JDK);
+  }
+
   /**
    * Builds a context, which the caller must release. Take handlers from its {@code newHandler}:
    * with BoringSSL they process many records in a call, where one made from {@code newEngine} takes
    * one.
    */
   static SslContext build(SslContextBuilder builder, Network network, String... alpn) {
-    if (network.hasNativeTls()) {
-      builder.sslProvider(SslProvider.OPENSSL_REFCNT).option(OpenSslContextOption.USE_TASKS, false);
-    } else {
-      builder.sslProvider(SslProvider.JDK);
-    }
     try {
-      return builder
+      return withProvider(builder, network)
           .protocols(PROTOCOL)
           .ciphers(CIPHERS)
           .applicationProtocolConfig(

@@ -63,7 +63,7 @@ public final class TokenAuthority {
   /** Passes unless a grant that was admitted earlier has since been revoked, or has expired. */
   public void checkInForce(Grant grant) throws TokenException {
     if (revocations.contains(grant)) {
-      throw TokenException.lapsed(grant, "has been revoked", false);
+      throw TokenException.lapsed(grant, "has been revoked");
     }
     checkBefore(grant.expiry(), grant);
   }
@@ -88,7 +88,7 @@ public final class TokenAuthority {
 
   private void checkBefore(@Nullable Instant limit, Grant grant) throws TokenException {
     if (limit != null && !clock.instant().isBefore(limit)) {
-      throw TokenException.lapsed(grant, "expired at " + limit, true);
+      throw TokenException.lapsed(grant, "expired at " + limit);
     }
   }
 
@@ -97,11 +97,10 @@ public final class TokenAuthority {
     try {
       token = Token.parse(text);
     } catch (IllegalArgumentException e) {
-      throw new TokenException(String.valueOf(e.getMessage()), false);
+      throw new TokenException(String.valueOf(e.getMessage()));
     }
     if (!token.pin().matches(siteKey.getPublic())) {
-      throw new TokenException(
-          "the token was issued by another site; use one of this site's", false);
+      throw new TokenException("the token was issued by another site; use one of this site's");
     }
     return token;
   }

@@ -4,31 +4,27 @@ import org.jspecify.annotations.Nullable;
 
 /** A token was refused. The message says why and what to do, and may be shown to its holder. */
 public final class TokenException extends Exception {
-  private final boolean expired;
   private final boolean undecided;
   private final transient @Nullable Grant grant;
 
-  TokenException(String message, boolean expired) {
-    this(message, expired, false, null);
+  TokenException(String message) {
+    this(message, false, null);
   }
 
-  private TokenException(
-      String message, boolean expired, boolean undecided, @Nullable Grant grant) {
+  private TokenException(String message, boolean undecided, @Nullable Grant grant) {
     super(message);
     this.grant = grant;
-    this.expired = expired;
     this.undecided = undecided;
   }
 
   static TokenException undecided(String message) {
-    return new TokenException(message, false, true, null);
+    return new TokenException(message, true, null);
   }
 
   /** For a token that is genuine, but holds no more. */
-  static TokenException lapsed(Grant grant, String predicate, boolean expired) {
+  static TokenException lapsed(Grant grant, String predicate) {
     return new TokenException(
         "the token '" + grant.label() + "' " + predicate + "; ask the site for a new one",
-        expired,
         false,
         grant);
   }
@@ -41,10 +37,5 @@ public final class TokenException extends Exception {
   /** Whether the token could not be checked just now, and may well be good. */
   public boolean isUndecided() {
     return undecided;
-  }
-
-  /** Whether the token is genuine, but too old. */
-  public boolean isExpired() {
-    return expired;
   }
 }

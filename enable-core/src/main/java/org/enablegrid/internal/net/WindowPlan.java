@@ -22,7 +22,7 @@ public record WindowPlan(int streams, int sendBufferBytes, int receiveBufferByte
   public static final double HEADROOM = 1.25;
 
   /** The kernel doubles a request within an int. */
-  private static final int MAX_REQUEST_BYTES = Integer.MAX_VALUE / 2;
+  public static final int MAX_REQUEST_BYTES = Integer.MAX_VALUE / 2;
 
   /** Plans for a path whose RTT x bottleneck is {@code windowBytes}. */
   public static WindowPlan cover(long windowBytes, KernelLimits sender, KernelLimits receiver) {

@@ -25,7 +25,7 @@ public final class Iperf3Probe implements Probe {
 
   @Override
   public Measurement run(Target target) throws IOException, InterruptedException {
-    long cap = Math.max(1, target.allowanceBytes() / SECONDS * 8);
+    long capBitsPerSecond = Math.max(1, target.allowanceBytes() / SECONDS * 8);
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -44,16 +44,16 @@ public final class Iperf3Probe implements Probe {
                 "--connect-timeout",
                 "2000",
                 "--bitrate",
-                Long.toString(cap)));
+                Long.toString(capBitsPerSecond)));
     if (target.direction() == Direction.RECEIVE) {
       command.add("--reverse");
     }
-    long rate = parse(Command.run(command, Duration.ofSeconds(20)).text());
-    target.spend(rate / 8 * SECONDS);
+    long bitsPerSecond = parse(Command.run(command, Duration.ofSeconds(20)).text());
+    target.spend(bitsPerSecond / 8 * SECONDS);
     return Measurement.builder(NAME)
-        .throughputBitsPerSecond(rate)
+        .throughputBitsPerSecond(bitsPerSecond)
         .streams(1)
-        .note(rate > 0.9 * cap ? "held back by the cap on probe traffic" : "")
+        .note(bitsPerSecond > 0.9 * capBitsPerSecond ? "held back by the cap on probe traffic" : "")
         .build();
   }
 

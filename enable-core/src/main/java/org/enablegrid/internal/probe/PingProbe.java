@@ -58,11 +58,11 @@ public final class PingProbe implements Probe {
     Measurement.Builder result = Measurement.builder(NAME);
     String trouble = "no answer to ping";
     try {
-      double wait = EchoGauge.waitMillis(target.rtt(), WAIT_MILLIS);
+      double waitMillis = EchoGauge.waitMillis(target.rtt(), WAIT_MILLIS);
       List<Double> replies =
           pingers
               .apply(target)
-              .ping(target.remote(), PINGS, PAYLOAD_BYTES, INTERVAL_MILLIS, wait)
+              .ping(target.remote(), PINGS, PAYLOAD_BYTES, INTERVAL_MILLIS, waitMillis)
               .replyMillis();
       if (!replies.isEmpty()) {
         double least =
@@ -93,13 +93,13 @@ public final class PingProbe implements Probe {
     InetSocketAddress address = new InetSocketAddress(target.remote(), target.port().orElseThrow());
     try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
       socket.bind(new InetSocketAddress(target.local(), 0));
-      long started = System.nanoTime();
+      long startNanos = System.nanoTime();
       try {
         socket.connect(address, WAIT_MILLIS);
       } catch (ConnectException refused) {
-        return System.nanoTime() - started;
+        return System.nanoTime() - startNanos;
       }
-      return System.nanoTime() - started;
+      return System.nanoTime() - startNanos;
     } catch (IOException silentOrUnroutable) {
       return Long.MAX_VALUE;
     }

@@ -31,7 +31,7 @@ final class Cadence {
    * another test, or another member of the aggregate.
    */
   long regular(Watch watch, String test, Estimate estimate, long periodMillis, long nowMillis) {
-    long ran = table.lastRunMillis(watch.path, test);
+    long ranMillis = table.lastRunMillis(watch.path, test);
     boolean findsRtt = test.equals(PingProbe.NAME);
     boolean findsBottleneck = test.equals(BottleneckProbe.NAME);
     Figure figure =
@@ -40,23 +40,23 @@ final class Cadence {
     if (awaited && (findsRtt || findsBottleneck)) {
       boolean stale =
           nowMillis - figure.millis() > periodMillis
-              && nowMillis - ran > Math.min(RETRY_MILLIS, periodMillis);
-      if (stale || ran < watch.refreshMillis) {
+              && nowMillis - ranMillis > Math.min(RETRY_MILLIS, periodMillis);
+      if (stale || ranMillis < watch.refreshMillis) {
         return 0;
       }
     }
-    long measured = Math.max(ran, figure.millis());
-    if (measured == 0 || (findsRtt && ran == 0)) {
+    long measuredMillis = Math.max(ranMillis, figure.millis());
+    if (measuredMillis == 0 || (findsRtt && ranMillis == 0)) {
       return 0;
     }
-    long interval = periodMillis;
-    if (figure.inDoubt() && ran <= figure.millis()) {
-      interval = Math.min(DOUBT_MILLIS, periodMillis / 4);
+    long intervalMillis = periodMillis;
+    if (figure.inDoubt() && ranMillis <= figure.millis()) {
+      intervalMillis = Math.min(DOUBT_MILLIS, periodMillis / 4);
     } else if (figure.isKnown()) {
-      interval /=
+      intervalMillis /=
           (figure.steady() ? 1 : 2) * (watch.isInHeavyDemand(nowMillis, periodMillis) ? 2L : 1);
     }
-    return measured + spread(interval, 0.8, watch, measured);
+    return measuredMillis + spread(intervalMillis, 0.8, watch, measuredMillis);
   }
 
   /** Returns when a test that only places the host in an aggregate is due. */
@@ -64,11 +64,11 @@ final class Cadence {
     if (probe.loadsPath() && estimate.borrowed()) {
       return Long.MAX_VALUE;
     }
-    long ran = table.lastRunMillis(watch.path, probe.name());
+    long ranMillis = table.lastRunMillis(watch.path, probe.name());
     boolean placed = !probe.loadsPath() || estimate.aggregate() != null;
-    return ran == 0
+    return ranMillis == 0
         ? 0
-        : ran + spread(placed ? PLACEMENT_MILLIS : 6 * periodMillis, 0.4, watch, ran);
+        : ranMillis + spread(placed ? PLACEMENT_MILLIS : 6 * periodMillis, 0.4, watch, ranMillis);
   }
 
   /**

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import org.enablegrid.internal.history.Estimate;
 import org.enablegrid.internal.history.PathKey;
 import org.enablegrid.internal.history.PathTable;
@@ -146,7 +147,7 @@ public final class Schedule {
   }
 
   /** Stops testing the paths that match, and returns whether there were any. */
-  public boolean remove(java.util.function.BiPredicate<PathKey, Optional<MonitoredHost>> unwanted) {
+  public boolean remove(BiPredicate<PathKey, Optional<MonitoredHost>> unwanted) {
     List<Watch> found =
         watches.values().stream()
             .filter(watch -> unwanted.test(watch.path, Optional.ofNullable(watch.entry)))
@@ -157,13 +158,9 @@ public final class Schedule {
 
   /** Lists the hosts that are tested, each once. */
   public List<MonitoredHost> hosts() {
-    Map<InetAddress, MonitoredHost> hosts = new HashMap<>();
-    for (Watch watch : watches.values()) {
-      if (watch.entry != null) {
-        hosts.put(watch.path.remote(), watch.entry);
-      }
-      hosts.putIfAbsent(
-          watch.path.remote(), MonitoredHost.of(watch.path.remote().getHostAddress()));
+    Map<InetAddress, MonitoredHost> hosts = entries();
+    for (PathKey path : watches.keySet()) {
+      hosts.computeIfAbsent(path.remote(), address -> MonitoredHost.of(address.getHostAddress()));
     }
     return hosts.values().stream().sorted(Comparator.comparing(MonitoredHost::host)).toList();
   }
@@ -279,21 +276,21 @@ public final class Schedule {
     List<String> tests =
         watch.entry == null || watch.entry.tests().isEmpty() ? rules.tests() : watch.entry.tests();
     Estimate estimate = table.estimate(watch.path);
-    long earliest = Long.MAX_VALUE;
+    long earliestMillis = Long.MAX_VALUE;
     boolean missing = false;
     for (Probe probe : lanes.keySet()) {
-      long due = Long.MAX_VALUE;
+      long dueMillis = Long.MAX_VALUE;
       if (tests.contains(probe.name())) {
-        due = cadence.regular(watch, probe.name(), estimate, period, nowMillis);
+        dueMillis = cadence.regular(watch, probe.name(), estimate, period, nowMillis);
         missing |=
-            due == 0
+            dueMillis == 0
                 && (probe.name().equals(PingProbe.NAME)
                     || probe.name().equals(BottleneckProbe.NAME));
       } else if (rules.placementTests().contains(probe.name())) {
-        due = cadence.placement(watch, probe, estimate, period);
+        dueMillis = cadence.placement(watch, probe, estimate, period);
       }
-      if (due < earliest) {
-        earliest = due;
+      if (dueMillis < earliestMillis) {
+        earliestMillis = dueMillis;
         watch.next = probe;
       }
     }
@@ -302,7 +299,7 @@ public final class Schedule {
     }
     if (watch.next != null) {
       boolean urgent = !watch.waiters.isEmpty() && watch.notBeforeMillis <= nowMillis;
-      watch.dueMillis = urgent ? URGENT : Math.max(earliest, watch.notBeforeMillis);
+      watch.dueMillis = urgent ? URGENT : Math.max(earliestMillis, watch.notBeforeMillis);
       lane(watch.next).waiting.add(watch);
     }
   }

@@ -91,18 +91,18 @@ public final class Scheduler implements AutoCloseable {
    * @return the bytes that the test may move, or 0 if it did not get the slot
    */
   public synchronized long takeSlot(Duration patience) throws InterruptedException {
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadlineNanos = System.nanoTime() + patience.toNanos();
     peersWaiting++;
     try {
       while (!closed) {
-        long allowance = schedule.allowanceBytes(clock.millis());
-        if (allowance > 0 && schedule.takeSlot()) {
-          return allowance;
+        long allowanceBytes = schedule.allowanceBytes(clock.millis());
+        if (allowanceBytes > 0 && schedule.takeSlot()) {
+          return allowanceBytes;
         }
-        if (allowance <= 0 || deadline - System.nanoTime() <= 0) {
+        if (allowanceBytes <= 0 || deadlineNanos - System.nanoTime() <= 0) {
           break;
         }
-        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
       }
       return 0;
     } finally {

@@ -59,7 +59,12 @@ final class Inquiry {
                 * Math.max(
                     0, Math.min(MAX_WAIT_SECONDS, options.number("wait_s", DEFAULT_WAIT_SECONDS))));
     refresh = options.flag("refresh", false);
-    cached = !refresh && service.adviser().suffices(path.remote(), service.fresh(path));
+    cached = isSettled();
+  }
+
+  /** Whether what is known leaves nothing to measure. */
+  private boolean isSettled() {
+    return !refresh && service.adviser().suffices(path.remote(), service.fresh(path));
   }
 
   static Direction direction(Struct options) {
@@ -70,8 +75,8 @@ final class Inquiry {
 
   /** Starts what tests the caller may have, and completes when there is no more to wait for. */
   CompletableFuture<?> aboutCaller(@Nullable TcpInfo tcp, PaddedReply reply) {
-    long now = service.nowMillis();
-    String objection = objection(now);
+    long nowMillis = service.nowMillis();
+    String objection = objection(nowMillis);
     if (tcp != null && tcp.minRttMicros() > 0 && !service.fresh(path).rtt().isKnown()) {
       handshake =
           handshake.toBuilder()
@@ -79,27 +84,27 @@ final class Inquiry {
               .note("the caller's own connection")
               .build();
       if (objection == null) {
-        service.record(Sample.at(now, path, handshake, kernel));
+        service.record(Sample.at(nowMillis, path, handshake, kernel));
       }
     }
     if (objection != null) {
       return decline(objection);
     }
-    CompletableFuture<?> tested = measure(() -> service.gate().admitTest(path.remote(), now));
+    CompletableFuture<?> tested = measure(() -> service.gate().admitTest(path.remote(), nowMillis));
     return tested.thenCompose(
         done ->
-            reply.isPossible() && pingsFailedSince(now)
+            reply.isPossible() && pingsFailedSince(nowMillis)
                 ? service.probeEndpoint().measureWithin(reply, path)
                 : CompletableFuture.<Void>completedFuture(null));
   }
 
   /** Joining the schedule counts as a test, or each address of an IPv6 /64 would get its own. */
-  private @Nullable String objection(long now) {
-    String objection = service.gate().objection(path.remote(), service.settings(), now);
+  private @Nullable String objection(long nowMillis) {
+    String objection = service.gate().objection(path.remote(), service.settings(), nowMillis);
     if (objection != null || service.scheduler().read(schedule -> schedule.isWatched(path))) {
       return objection;
     }
-    return service.gate().admitTest(path.remote(), now) ? null : TOO_MANY;
+    return service.gate().admitTest(path.remote(), nowMillis) ? null : TOO_MANY;
   }
 
   private boolean pingsFailedSince(long millis) {
@@ -127,17 +132,17 @@ final class Inquiry {
   }
 
   private CompletableFuture<?> measure(BooleanSupplier admitted) {
-    long now = service.nowMillis();
-    boolean settled = !refresh && service.adviser().suffices(path.remote(), service.fresh(path));
-    service.scheduler().notice(path, settled || waitMillis == 0 ? CALLER_MEASURES_MILLIS : 0);
-    if (settled || waitMillis == 0) {
+    long nowMillis = service.nowMillis();
+    boolean answersAtOnce = isSettled() || waitMillis == 0;
+    service.scheduler().notice(path, answersAtOnce ? CALLER_MEASURES_MILLIS : 0);
+    if (answersAtOnce) {
       return CompletableFuture.completedFuture(true);
     }
     if (!admitted.getAsBoolean()) {
       return decline(TOO_MANY);
     }
     CompletableFuture<Boolean> tested = new CompletableFuture<>();
-    service.scheduler().update(schedule -> schedule.expedite(path, refresh, tested, now));
+    service.scheduler().update(schedule -> schedule.expedite(path, refresh, tested, nowMillis));
     // Continues elsewhere, because the schedule completes it under its lock.
     return tested
         .completeOnTimeout(false, waitMillis, TimeUnit.MILLISECONDS)
@@ -147,17 +152,19 @@ final class Inquiry {
   }
 
   NetInfo answer() {
-    long now = service.nowMillis();
+    long nowMillis = service.nowMillis();
     Estimate estimate = service.fresh(path);
     boolean suffices = service.adviser().suffices(path.remote(), estimate);
     String why = "";
     if (!suffices) {
       why = remark.isEmpty() ? service.table().note(path, BottleneckProbe.NAME) : remark;
       // Old figures, with their age, beat none.
-      estimate = service.table().estimate(path).with(handshake, now);
+      estimate = service.table().estimate(path).with(handshake, nowMillis);
     }
     Advice advice =
-        service.adviser().advise(question, estimate.withPeer(kernel), Source.SERVER, why, now);
+        service
+            .adviser()
+            .advise(question, estimate.withPeer(kernel), Source.SERVER, why, nowMillis);
     service.meters().lookedUp(cached);
     service.meters().answered(advice.source(), System.nanoTime() - askedNanos);
     return new PlainNetInfo(path.fromOtherEnd(), advice, service.table().results(path));

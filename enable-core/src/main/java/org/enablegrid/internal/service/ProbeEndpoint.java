@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -39,7 +40,7 @@ final class ProbeEndpoint implements Consumer<Channel>, AutoCloseable {
           MAX_SESSIONS,
           1,
           TimeUnit.MINUTES,
-          new java.util.concurrent.SynchronousQueue<>(),
+          new SynchronousQueue<>(),
           new DaemonThreads("enable-peer"));
 
   ProbeEndpoint(AdviceService service) {
@@ -52,11 +53,11 @@ final class ProbeEndpoint implements Consumer<Channel>, AutoCloseable {
     InetAddress caller = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     ProbeLink link = new ProbeLink(PeerTest.TIME_LIMIT);
     channel.pipeline().addLast(link);
-    long now = service.nowMillis();
+    long nowMillis = service.nowMillis();
     // Checked before a thread is spent, so that strangers cannot tie them up.
-    if (service.gate().objection(caller, service.settings(), now) != null) {
+    if (service.gate().objection(caller, service.settings(), nowMillis) != null) {
       PeerTest.decline(link, false);
-    } else if (!service.gate().admitTest(caller, now)
+    } else if (!service.gate().admitTest(caller, nowMillis)
         || !trySession(() -> serve(link, local, caller))) {
       PeerTest.decline(link, true);
     } else {
@@ -120,7 +121,7 @@ final class ProbeEndpoint implements Consumer<Channel>, AutoCloseable {
       if (!runInSlot(
           request.patient() ? PATIENCE : Duration.ZERO,
           path,
-          allowance -> PeerTest.accept(link, request, allowance),
+          allowanceBytes -> PeerTest.accept(link, request, allowanceBytes),
           link::movedBytes)) {
         PeerTest.decline(link, true);
       }

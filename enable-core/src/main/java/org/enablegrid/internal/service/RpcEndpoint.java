@@ -180,7 +180,7 @@ final class RpcEndpoint implements HttpRoute {
           .aboutCaller(http.tcp(), reply)
           .thenApply(tested -> form.apply(inquiry.answer()));
     }
-    boolean mayProbe = grant != null && grant.allows(Grant.Verb.ADVISE, new byte[0]);
+    boolean mayProbe = grant != null && grant.mayAdvise();
     return observing(
         grant,
         () -> {
@@ -252,7 +252,7 @@ final class RpcEndpoint implements HttpRoute {
   }
 
   private CompletableFuture<Object> privileged(@Nullable Grant grant, Step step) throws RpcFault {
-    if (grant != null && grant.mayObserve() && !grant.allows(Grant.Verb.ADVISE, new byte[0])) {
+    if (grant != null && grant.mayObserve() && !grant.mayAdvise()) {
       throw new RpcFault(
           RpcFault.FORBIDDEN, "this token may only read advice; use one that may manage it");
     }

@@ -43,12 +43,7 @@ class LimitedPlanTest {
     KernelLimits here = HOSTS.get(host);
     StreamPlan plan =
         LimitedPlan.cover(
-            window,
-            0,
-            here,
-            LimitedPlan.guessPeer(STOCK, here),
-            false,
-            new Abilities(max, buffers));
+            window, 0, here, LimitedPlan.guessPeer(here), false, new Abilities(max, buffers));
 
     assertThat(List.of(plan.streams(), plan.receiveBufferBytes())).containsExactly(streams, buffer);
   }

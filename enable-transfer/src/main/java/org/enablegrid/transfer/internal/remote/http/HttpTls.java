@@ -1,11 +1,9 @@
 package org.enablegrid.transfer.internal.remote.http;
 
 import io.netty.channel.Channel;
-import io.netty.handler.ssl.OpenSslContextOption;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.ssl.SslProvider;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.Socket;
@@ -15,6 +13,7 @@ import java.security.cert.X509Certificate;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
+import org.enablegrid.internal.net.TlsProfile;
 import org.enablegrid.transfer.internal.remote.foreign.GridTls;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
 import org.enablegrid.transfer.model.TransferException;
@@ -40,12 +39,7 @@ final class HttpTls {
     } catch (TransferException unusable) {
       builder.keyManager(new NoIdentity(unusable));
     }
-    if (remote.network().hasNativeTls()) {
-      builder.sslProvider(SslProvider.OPENSSL_REFCNT).option(OpenSslContextOption.USE_TASKS, false);
-    } else {
-      builder.sslProvider(SslProvider.JDK);
-    }
-    this.context = builder.build();
+    this.context = TlsProfile.withProvider(builder, remote.network()).build();
   }
 
   /** On the channel's loop. */
