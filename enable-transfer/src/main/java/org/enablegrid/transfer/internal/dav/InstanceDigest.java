@@ -1,9 +1,6 @@
 package org.enablegrid.transfer.internal.dav;
 
 import io.netty.handler.codec.http.HttpHeaders;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.EnumMap;
@@ -11,13 +8,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.Adler32;
-import java.util.zip.CRC32C;
-import java.util.zip.Checksum;
+import org.enablegrid.transfer.internal.remote.foreign.Checksummer;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 
 /** The algorithms of Digest and Want-Digest (RFC 3230), and how each writes its value. */
@@ -29,9 +22,6 @@ enum InstanceDigest {
 
   private static final Pattern WISH =
       Pattern.compile("([\\w-]+)(?:\\s*;\\s*[qQ]=([01](?:\\.[0-9]*)?))?");
-
-  /** A checksum under way, which ends in lower-case hex. */
-  record Running(Consumer<ByteBuffer> update, Supplier<String> hex) {}
 
   private final String token;
   private final ChecksumAlgorithm algorithm;
@@ -113,16 +103,7 @@ enum InstanceDigest {
     return this == ADLER32 || this == CRC32C;
   }
 
-  Running start() {
-    if (isNumber()) {
-      Checksum sum = this == ADLER32 ? new Adler32() : new java.util.zip.CRC32C();
-      return new Running(sum::update, () -> HexFormat.of().toHexDigits((int) sum.getValue()));
-    }
-    try {
-      MessageDigest digest = MessageDigest.getInstance(token);
-      return new Running(digest::update, () -> HexFormat.of().formatHex(digest.digest()));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalArgumentException("this Java has no " + token + "; choose another", e);
-    }
+  Checksummer start() {
+    return new Checksummer(algorithm);
   }
 }

@@ -22,7 +22,7 @@ final class PropertyListing implements Listing.Events {
 
   private final Call call;
   private final PropertyQuery query;
-  private final StringBuilder xml = new StringBuilder(PropertyQuery.OPENING);
+  private final StringBuilder xml = new StringBuilder(MultiStatusXml.OPENING);
   private @Nullable Listing listing;
   private int awaitedEntries;
 
@@ -81,14 +81,14 @@ final class PropertyListing implements Listing.Events {
 
   @Override
   public void listed() {
-    xml.append(PropertyQuery.CLOSING);
+    xml.append(MultiStatusXml.CLOSING);
     send();
     call.exchange().end();
   }
 
   private ChannelFuture send() {
     if (!call.exchange().isResponding()) {
-      call.replyHeaders().set("Content-Type", "application/xml; charset=utf-8");
+      call.replyHeaders().set("Content-Type", MultiStatusXml.CONTENT_TYPE);
       call.respond(207);
     }
     ByteBuf bytes = ByteBufUtil.writeUtf8(call.exchange().channel().alloc(), xml);

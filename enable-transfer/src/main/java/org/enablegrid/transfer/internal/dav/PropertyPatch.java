@@ -22,10 +22,14 @@ final class PropertyPatch {
   }
 
   private static void answer(Call call, FileInfo entry, byte[] body) {
-    StringBuilder xml = new StringBuilder(PropertyQuery.OPENING);
-    PropertyQuery.forbid(entry, namesIn(body), xml);
-    xml.append(PropertyQuery.CLOSING);
-    call.replyHeaders().set("Content-Type", "application/xml; charset=utf-8");
+    StringBuilder refused = new StringBuilder();
+    namesIn(body).forEach(name -> refused.append(MultiStatusXml.emptyElement(name)));
+    StringBuilder xml = new StringBuilder(MultiStatusXml.OPENING);
+    MultiStatusXml.beginResponse(entry, xml);
+    MultiStatusXml.appendGroup(refused, "403 Forbidden", xml);
+    MultiStatusXml.endResponse(xml);
+    xml.append(MultiStatusXml.CLOSING);
+    call.replyHeaders().set("Content-Type", MultiStatusXml.CONTENT_TYPE);
     call.respond(207);
     call.exchange().write(Unpooled.copiedBuffer(xml, StandardCharsets.UTF_8));
     call.exchange().end();

@@ -21,9 +21,6 @@ import org.enablegrid.transfer.model.FileInfo;
  * @param names empty for all that an entry has
  */
 record PropertyQuery(List<QName> names, boolean withValues) {
-  static final String OPENING =
-      "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<D:multistatus xmlns:D=\"DAV:\">\n";
-  static final String CLOSING = "</D:multistatus>\n";
 
   private static final String DAV = "DAV:";
   static final int MAX_NAMES = 256;
@@ -88,33 +85,15 @@ record PropertyQuery(List<QName> names, boolean withValues) {
       String value = properties.get(name);
       String local = name.getLocalPart();
       if (value == null) {
-        missing.append(emptyElement(name));
+        missing.append(MultiStatusXml.emptyElement(name));
       } else {
         found.append("<D:" + local + ">" + (withValues ? value : "") + "</D:" + local + ">");
       }
     }
-    beginResponse(entry, xml);
-    appendGroup(found, "200 OK", xml);
-    appendGroup(missing, "404 Not Found", xml);
-    xml.append("</D:response>\n");
-  }
-
-  /** Appends a {@code response} element which says that these properties cannot be changed. */
-  static void forbid(FileInfo entry, Set<QName> properties, StringBuilder xml) {
-    StringBuilder elements = new StringBuilder();
-    properties.forEach(name -> elements.append(emptyElement(name)));
-    beginResponse(entry, xml);
-    appendGroup(elements, "403 Forbidden", xml);
-    xml.append("</D:response>\n");
-  }
-
-  private static void beginResponse(FileInfo entry, StringBuilder xml) {
-    boolean directory = entry.kind() == FileInfo.Kind.DIRECTORY;
-    xml.append("<D:response><D:href>" + RequestPaths.encode(entry.path(), directory) + "</D:href>");
-  }
-
-  private static String emptyElement(QName name) {
-    return "<" + name.getLocalPart() + " xmlns=\"" + escape(name.getNamespaceURI()) + "\"/>";
+    MultiStatusXml.beginResponse(entry, xml);
+    MultiStatusXml.appendGroup(found, "200 OK", xml);
+    MultiStatusXml.appendGroup(missing, "404 Not Found", xml);
+    MultiStatusXml.endResponse(xml);
   }
 
   private static Map<QName, String> propertiesOf(FileInfo entry) {
@@ -127,17 +106,5 @@ record PropertyQuery(List<QName> names, boolean withValues) {
       properties.put(new QName(DAV, "getetag"), Validators.tag(entry));
     }
     return properties;
-  }
-
-  private static void appendGroup(StringBuilder properties, String status, StringBuilder xml) {
-    if (!properties.isEmpty()) {
-      xml.append("<D:propstat><D:prop>")
-          .append(properties)
-          .append("</D:prop><D:status>HTTP/1.1 " + status + "</D:status></D:propstat>");
-    }
-  }
-
-  private static String escape(String attribute) {
-    return attribute.replace("&", "&amp;").replace("<", "&lt;").replace("\"", "&quot;");
   }
 }

@@ -17,6 +17,7 @@ import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
+import org.enablegrid.transfer.internal.remote.foreign.Checksummer;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
@@ -37,8 +38,7 @@ final class Upload implements SinkFile.Events, HttpExchange.Body {
   private final Instant modified;
   private final Map<InstanceDigest, String> claimed;
   private final Optional<InstanceDigest> wanted;
-  private final Map<InstanceDigest, InstanceDigest.Running> digests =
-      new EnumMap<>(InstanceDigest.class);
+  private final Map<InstanceDigest, Checksummer> digests = new EnumMap<>(InstanceDigest.class);
 
   private @Nullable SinkFile sink;
   private @Nullable ByteBuf filling;
@@ -133,7 +133,7 @@ final class Upload implements SinkFile.Events, HttpExchange.Body {
     filling = null;
     Range range = new Range(passedBytes, data.readableBytes());
     int crc = Crc32c.of(data.nioBuffer());
-    digests.values().forEach(digest -> digest.update().accept(data.nioBuffer()));
+    digests.values().forEach(digest -> digest.update(data.nioBuffer()));
     wholeCrc = Crc32c.combine(wholeCrc, crc, range.length());
     passedBytes = range.end();
     call.visit().memory().take(range.length());
@@ -146,9 +146,9 @@ final class Upload implements SinkFile.Events, HttpExchange.Body {
     if (filling != null) {
       passBlock(filling);
     }
-    for (Map.Entry<InstanceDigest, InstanceDigest.Running> digest : digests.entrySet()) {
+    for (Map.Entry<InstanceDigest, Checksummer> digest : digests.entrySet()) {
       InstanceDigest kind = digest.getKey();
-      String hex = digest.getValue().hex().get();
+      String hex = digest.getValue().result();
       if (!hex.equals(claimed.getOrDefault(kind, hex))) {
         call.refuse(
             400, "what came has " + kind.format(hex) + ", not the digest given; send it again");

@@ -52,14 +52,14 @@ class WebDavFuzzTest {
     } catch (IllegalArgumentException refused) {
       assertThat(refused.getMessage()).isNotBlank();
     }
-    StringBuilder answer = new StringBuilder(PropertyQuery.OPENING);
+    StringBuilder answer = new StringBuilder(MultiStatusXml.OPENING);
     try {
       PropertyQuery.parse(input).describe(FILE, answer);
     } catch (IllegalArgumentException refused) {
       return;
     }
     XMLStreamReader xml =
-        PropertyQuery.enter((answer + PropertyQuery.CLOSING).getBytes(UTF_8), "multistatus");
+        PropertyQuery.enter((answer + MultiStatusXml.CLOSING).getBytes(UTF_8), "multistatus");
     while (xml.hasNext()) {
       xml.next();
     }

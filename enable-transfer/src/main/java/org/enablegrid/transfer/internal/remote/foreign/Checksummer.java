@@ -32,7 +32,8 @@ public final class Checksummer {
     try {
       return MessageDigest.getInstance(name);
     } catch (NoSuchAlgorithmException e) {
-      throw new IllegalArgumentException("this Java runtime has no " + name, e);
+      throw new IllegalArgumentException(
+          "this Java runtime has no " + name + "; choose another", e);
     }
   }
 
