@@ -7,7 +7,6 @@ import io.netty.channel.ChannelHandler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.enablegrid.internal.net.Connected;
@@ -21,7 +20,6 @@ import org.enablegrid.transfer.internal.trace.TcpEvents;
 import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.internal.tuning.FirstStreams;
 import org.enablegrid.transfer.model.TransferRequest;
-import org.enablegrid.transfer.model.Tuning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +37,6 @@ public final class PathTuner {
   private static final int SMALL_WINDOW_BYTES = 32 << 10;
 
   private record Ends(InetAddress local, InetAddress remote) {}
-
-  private record Shown(
-      int streams, int bufferBytes, Optional<String> congestionControl, String reason)
-      implements Tuning {}
 
   private final Remote remote;
   private final int fixedStreams;
@@ -149,11 +143,15 @@ public final class PathTuner {
         FirstStreams.forPath((int) (rttNanos / 1000), knownBytesPerSecond, advisedStreams);
     long limit = remote.request() == null ? 0 : remote.request().limitBytesPerSecond().orElse(0);
     if (limit > 0) {
-      firstStreams =
-          (int) Math.min(firstStreams, 1 + limit * (rttNanos / 1e9) / SMALL_WINDOW_BYTES);
+      firstStreams = Math.min(firstStreams, streamsForRate(rttNanos, limit));
     }
     search = new StreamSearch(firstStreams);
     changed(reason);
+  }
+
+  /** So many carry a limited rate even with small windows: 5 MB/s over 80 ms takes 13. */
+  public static int streamsForRate(long rttNanos, long bytesPerSecond) {
+    return (int) (1 + bytesPerSecond * (rttNanos / 1e9) / SMALL_WINDOW_BYTES);
   }
 
   /** The task runs whenever {@link #streams} may have changed. */
@@ -165,11 +163,8 @@ public final class PathTuner {
     remote
         .onTuned()
         .accept(
-            new Shown(
-                streams(),
-                bufferBytes.getNow(0),
-                Optional.empty(),
-                fixedStreams > 0 ? "as requested" : reason));
+            new ForeignTuning(
+                streams(), bufferBytes.getNow(0), fixedStreams > 0 ? "as requested" : reason));
     onChange.run();
   }
 

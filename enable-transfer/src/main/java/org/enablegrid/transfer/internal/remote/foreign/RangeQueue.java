@@ -1,15 +1,16 @@
 package org.enablegrid.transfer.internal.remote.foreign;
 
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.enablegrid.transfer.internal.endpoint.Range;
 
-/** Ranges that wait to be fetched, lowest first. Those that touch become one. Pure. */
-final class RangeQueue {
+/** Ranges of a file, lowest first. Those that touch become one. Pure. */
+public final class RangeQueue {
   private final TreeMap<Long, Range> byOffset = new TreeMap<>();
   private long bytes;
 
-  void add(Range range) {
+  public void add(Range range) {
     if (range.length() == 0) {
       return;
     }
@@ -41,7 +42,11 @@ final class RangeQueue {
     return first.head(mostBytes);
   }
 
-  long bytes() {
+  public List<Range> ranges() {
+    return List.copyOf(byOffset.values());
+  }
+
+  public long bytes() {
     return bytes;
   }
 }

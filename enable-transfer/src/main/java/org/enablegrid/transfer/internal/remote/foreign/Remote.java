@@ -122,7 +122,7 @@ public record Remote(
     return result;
   }
 
-  private static TransferException unreachable(HostPort host, String reason, Throwable cause) {
+  public static TransferException unreachable(HostPort host, String reason, Throwable cause) {
     return new TransferException(
         TransferException.Code.UNREACHABLE,
         "cannot reach " + host + ": " + reason + "; check the address and the firewall",

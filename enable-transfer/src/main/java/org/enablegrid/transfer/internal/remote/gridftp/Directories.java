@@ -1,16 +1,13 @@
 package org.enablegrid.transfer.internal.remote.gridftp;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Placement;
-import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
+import org.enablegrid.transfer.internal.remote.foreign.MadeDirectory;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
-import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
 
 /** Makes the directories of an upload, each once, though its files come on many sessions. */
@@ -37,59 +34,19 @@ final class Directories {
 
   /** On the loop. */
   SinkFile write(Placement placement, SinkFile.Events events) {
-    return new Handle(placement, events);
+    FileInfo info = placement.info();
+    return new MadeDirectory(
+        server.loop,
+        server.sessions.submit(session -> ensure(new FileTree(session), info.path())),
+        () -> server.sessions.submit(session -> finish(new FileTree(session), placement)),
+        events);
   }
 
-  private final class Handle implements SinkFile {
-    private final Placement placement;
-    private final Events events;
-    private boolean closed;
-
-    Handle(Placement placement, Events events) {
-      this.placement = placement;
-      this.events = events;
-      run(
-          session -> ensure(new FileTree(session), placement.info().path()),
-          () -> events.wanted(List.of()));
+  private boolean finish(FileTree tree, Placement placement) throws IOException {
+    FileInfo info = placement.info();
+    if (placement.ifExists() == IfExists.REPLACE) {
+      tree.setAttributes(info.path(), info);
     }
-
-    private void run(Sessions.Task<Boolean> task, Runnable next) {
-      server.loop.when(
-          server.sessions.submit(task),
-          done -> unlessClosed(next),
-          failure -> unlessClosed(() -> events.failed(failure)));
-    }
-
-    private void unlessClosed(Runnable event) {
-      if (!closed) {
-        event.run();
-      }
-    }
-
-    @Override
-    public void commit(int wholeCrc) {
-      FileInfo info = placement.info();
-      run(
-          session -> {
-            if (placement.ifExists() == IfExists.REPLACE) {
-              new FileTree(session).setAttributes(info.path(), info);
-            }
-            return made.remove(info.path());
-          },
-          () -> events.ended(FileResult.Outcome.COPIED));
-    }
-
-    @Override
-    public void write(Block block) {
-      block.release();
-    }
-
-    @Override
-    public void keep(Range range, int crc) {}
-
-    @Override
-    public void close(boolean discard) {
-      closed = true;
-    }
+    return made.remove(info.path());
   }
 }

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.remote.gridftp;
 
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -9,6 +8,7 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.local.CheckedSourceFile;
+import org.enablegrid.transfer.internal.remote.foreign.PieceSums;
 import org.enablegrid.transfer.internal.remote.foreign.RangedSource;
 import org.enablegrid.transfer.internal.trace.Kind;
 import org.enablegrid.transfer.model.FileInfo;
@@ -205,8 +205,7 @@ final class Download implements SourceFile {
 
   /** Looks at the file again, unless that was done after its last byte and the checksums agree. */
   private CompletableFuture<Boolean> confirm(String adler32) {
-    boolean agrees =
-        adler32.isEmpty() || adler32.equals(HexFormat.of().toHexDigits(sums.adler32()));
+    boolean agrees = adler32.isEmpty() || adler32.equals(sums.adler32());
     if (agrees && seenUnchanged && ranges == null) {
       return CompletableFuture.completedFuture(true);
     }

@@ -77,14 +77,8 @@ final class Login {
         throw e;
       }
     }
-    throw new TransferException(
-        TransferException.Code.UNREACHABLE,
-        "cannot reach "
-            + host
-            + ": "
-            + Failures.describe(requireNonNull(failure))
-            + "; check the address and the firewall",
-        failure);
+    IOException last = requireNonNull(failure);
+    throw Remote.unreachable(host, Failures.describe(last), last);
   }
 
   private Session logIn(Socket socket, GridTls.@Nullable Identity user, long rttNanos)

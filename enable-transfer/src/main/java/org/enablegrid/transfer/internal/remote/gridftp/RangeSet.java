@@ -1,13 +1,11 @@
 package org.enablegrid.transfer.internal.remote.gridftp;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.remote.foreign.RangeQueue;
 import org.enablegrid.transfer.model.TransferException;
 
 /**
@@ -20,7 +18,7 @@ final class RangeSet {
 
   private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
 
-  private final TreeMap<Long, Long> endByStart = new TreeMap<>();
+  private final RangeQueue merged = new RangeQueue();
 
   /** Adds what a reply "111 Range Marker 0-10,20-30" names. */
   void addMarker(Reply marker) throws TransferException {
@@ -35,30 +33,19 @@ final class RangeSet {
   }
 
   void add(Range range) {
-    if (range.length() == 0) {
-      return;
-    }
-    Map.Entry<Long, Long> before = endByStart.floorEntry(range.offset());
-    long start =
-        before != null && before.getValue() >= range.offset() ? before.getKey() : range.offset();
-    Map<Long, Long> met = endByStart.subMap(start, true, range.end(), true);
-    long end = met.values().stream().reduce(range.end(), Math::max);
-    met.clear();
-    endByStart.put(start, end);
+    merged.add(range);
   }
 
   List<Range> ranges() {
-    List<Range> ranges = new ArrayList<>();
-    endByStart.forEach((start, end) -> ranges.add(Range.between(start, end)));
-    return ranges;
+    return merged.ranges();
   }
 
   boolean isEmpty() {
-    return endByStart.isEmpty();
+    return merged.bytes() == 0;
   }
 
   long bytes() {
-    return ranges().stream().mapToLong(Range::length).sum();
+    return merged.bytes();
   }
 
   /** Tells a server that the next transfer leaves these ranges out. */

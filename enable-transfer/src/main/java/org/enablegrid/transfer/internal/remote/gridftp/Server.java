@@ -3,7 +3,6 @@ package org.enablegrid.transfer.internal.remote.gridftp;
 import static java.util.Objects.requireNonNull;
 
 import java.net.InetAddress;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -16,17 +15,14 @@ import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.local.RateLimit;
+import org.enablegrid.transfer.internal.remote.foreign.ForeignTuning;
 import org.enablegrid.transfer.internal.remote.foreign.PathTuner;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
-import org.enablegrid.transfer.model.Tuning;
 
 /** What the files of one transfer share, and have learnt, of one server. Thread-safe. */
 final class Server {
-  private record Shown(
-      int streams, int bufferBytes, Optional<String> congestionControl, String reason)
-      implements Tuning {}
 
   final Remote remote;
   final Loop loop;
@@ -54,11 +50,8 @@ final class Server {
                 given
                     .onTuned()
                     .accept(
-                        new Shown(
-                            tuning.streams(),
-                            tuning.bufferBytes(),
-                            Optional.empty(),
-                            tuning.reason() + protection)));
+                        new ForeignTuning(
+                            tuning.streams(), tuning.bufferBytes(), tuning.reason() + protection)));
     this.tuner = new PathTuner(remote);
     this.rateLimit = new RateLimit(remote.pace().limitBytesPerSecond());
   }
@@ -91,8 +84,7 @@ final class Server {
     } else if (isRateLimited()) {
       choose(
           Math.min(
-              usual,
-              StreamPlan.streamsForRate(first.rttNanos, remote.pace().limitBytesPerSecond())),
+              usual, PathTuner.streamsForRate(first.rttNanos, remote.pace().limitBytesPerSecond())),
           "enough for the rate limit");
     } else {
       int advised =
@@ -171,8 +163,7 @@ final class Server {
   }
 
   void show(int count, int bufferBytes, String why) {
-    loop.execute(
-        () -> remote.onTuned().accept(new Shown(count, bufferBytes, Optional.empty(), why)));
+    loop.execute(() -> remote.onTuned().accept(new ForeignTuning(count, bufferBytes, why)));
   }
 
   private OptionalInt requestedBufferBytes() {

@@ -12,7 +12,6 @@ record StreamPlan(int streams, int bufferBytes, int ownBufferBytes) {
 
   private static final long NANOS_PER_STREAM = 5_000_000;
   private static final int MOST_UNADVISED = 32;
-  private static final int SMALL_WINDOW_BYTES = 32 << 10;
 
   /** Globus deals blocks of this size to its streams. */
   private static final int BLOCK_BYTES = 256 << 10;
@@ -23,12 +22,6 @@ record StreamPlan(int streams, int bufferBytes, int ownBufferBytes) {
    */
   static int streamsFor(long rttNanos) {
     return (int) Math.max(2, Math.min(MOST_UNADVISED, rttNanos / NANOS_PER_STREAM));
-  }
-
-  /** So many carry a limited rate. */
-  static int streamsForRate(long rttNanos, long bytesPerSecond) {
-    return (int)
-        Math.min(MOST_UNADVISED, 1 + bytesPerSecond * (rttNanos / 1e9) / SMALL_WINDOW_BYTES);
   }
 
   /** The share of one among so many files, with no more streams than it has blocks. */

@@ -10,6 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.remote.foreign.OrderedBlocks;
+import org.enablegrid.transfer.internal.remote.foreign.TakenName;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.IfExists;
@@ -120,25 +121,10 @@ final class Upload implements OrderedBlocks.Destination {
     if (found == null) {
       return Optional.empty();
     }
-    boolean isFile = found.kind() == FileInfo.Kind.FILE;
-    if (isFile
-        && ifExists != IfExists.OVERWRITE
-        && found.sizeBytes() == file.sizeBytes()
-        && found.modified().getEpochSecond() == file.modified().getEpochSecond()) {
-      return Optional.of(FileResult.Outcome.UP_TO_DATE);
-    }
-    if (ifExists == IfExists.SKIP) {
-      return Optional.of(FileResult.Outcome.KEPT_EXISTING);
-    }
-    if (!isFile || ifExists == IfExists.FAIL) {
-      throw new TransferException(
-          TransferException.Code.ALREADY_EXISTS,
-          server.remote.locate(file.path())
-              + (isFile
-                  ? " already exists and differs; remove it, or allow replacing it"
-                  : " is not a file; remove it or choose another name"));
-    }
-    return Optional.empty();
+    boolean same =
+        found.sizeBytes() == file.sizeBytes()
+            && found.modified().getEpochSecond() == file.modified().getEpochSecond();
+    return TakenName.reasonToSkip(server.remote.locate(file.path()), found, same, ifExists);
   }
 
   private void passed(long bytes, boolean kept) {

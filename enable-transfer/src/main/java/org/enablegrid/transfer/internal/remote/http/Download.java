@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.remote.foreign.PieceSums;
 import org.enablegrid.transfer.internal.remote.foreign.RangeReader;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
@@ -31,7 +32,7 @@ final class Download implements RangeReader {
   private final FileInfo file;
   private final Map<String, String> validatorsByOrigin = new ConcurrentHashMap<>();
   private final Map<Long, Integer> cutsByOffset = new ConcurrentHashMap<>();
-  private final Adler32Sum adler32;
+  private final PieceSums sums = new PieceSums();
   private @Nullable CompletableFuture<Optional<String>> serversAdler32;
   private boolean whole;
   private int fetches;
@@ -41,7 +42,6 @@ final class Download implements RangeReader {
     this.catalogue = catalogue;
     this.digests = digests;
     this.file = file;
-    this.adler32 = new Adler32Sum(file.sizeBytes());
   }
 
   @Override
@@ -69,7 +69,7 @@ final class Download implements RangeReader {
   @Override
   public void inspect(Block block) {
     if (serversAdler32 != null && (!serversAdler32.isDone() || serversAdler32.join().isPresent())) {
-      adler32.add(block);
+      sums.add(block);
     }
   }
 
@@ -86,12 +86,13 @@ final class Download implements RangeReader {
                             ? completedFuture(null)
                             : failedFuture(changed()));
     CompletableFuture<Optional<String>> theirs = serversAdler32;
-    Optional<String> ours = adler32.result();
-    return theirs == null || ours.isEmpty()
-        ? unchanged.thenRun(() -> digests.leaveUncompared(file, theirs))
-        : unchanged
-            .thenCompose(same -> theirs)
-            .thenAccept(sum -> digests.compare(location(), sum, ours.get()));
+    if (theirs == null || sums.coveredBytes() != file.sizeBytes()) {
+      return unchanged.thenRun(() -> digests.leaveUncompared(file, theirs));
+    }
+    String ours = sums.adler32();
+    return unchanged
+        .thenCompose(same -> theirs)
+        .thenAccept(sum -> digests.compare(location(), sum, ours));
   }
 
   private boolean isSame(FileInfo now) {

@@ -15,6 +15,7 @@ import org.enablegrid.transfer.internal.endpoint.Refused;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.remote.foreign.ChecksumByReading;
+import org.enablegrid.transfer.internal.remote.foreign.MadeDirectory;
 import org.enablegrid.transfer.internal.remote.foreign.PathTuner;
 import org.enablegrid.transfer.internal.remote.foreign.RangedSource;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
@@ -72,7 +73,13 @@ final class HttpEndpoint implements Endpoint {
     FilePath path = placement.info().path();
     return switch (placement.info().kind()) {
       case FILE -> new UploadedFile(uploads, placement, events);
-      case DIRECTORY -> new UploadedDirectory(remote.loop(), directories.ensure(path), events);
+      // WebDAV keeps neither a directory's time nor its mode.
+      case DIRECTORY ->
+          new MadeDirectory(
+              remote.loop(),
+              directories.ensure(path),
+              () -> CompletableFuture.completedFuture(true),
+              events);
       case LINK, SPECIAL ->
           new Refused(
               remote.loop(),

@@ -25,6 +25,7 @@ import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.remote.foreign.Checksummer;
 import org.enablegrid.transfer.internal.remote.foreign.OrderedBlocks;
+import org.enablegrid.transfer.internal.remote.foreign.TakenName;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -103,27 +104,18 @@ final class UploadedFile implements OrderedBlocks.Destination {
   }
 
   private void decide(FileInfo found) {
-    boolean file = found.kind() == FileInfo.Kind.FILE;
     boolean same =
-        file
-            && found.sizeBytes() == sizeBytes
+        found.sizeBytes() == sizeBytes
             && uploads.catalogue.hasTime(found)
             && found.modified().equals(placement.info().modified().truncatedTo(ChronoUnit.SECONDS));
-    if (same && placement.ifExists() != IfExists.OVERWRITE) {
-      end(FileResult.Outcome.UP_TO_DATE);
-    } else if (placement.ifExists() == IfExists.SKIP) {
-      end(FileResult.Outcome.KEPT_EXISTING);
-    } else if (!file || placement.ifExists() == IfExists.FAIL) {
-      fail(
-          new TransferException(
-              TransferException.Code.ALREADY_EXISTS,
-              location()
-                  + (file
-                      ? " already exists and differs; remove it, or allow replacing it"
-                      : " is a directory; remove it or choose another name")));
-    } else {
-      begin(true);
+    Optional<FileResult.Outcome> skipped;
+    try {
+      skipped = TakenName.reasonToSkip(location(), found, same, placement.ifExists());
+    } catch (TransferException inTheWay) {
+      fail(inTheWay);
+      return;
     }
+    skipped.ifPresentOrElse(this::end, () -> begin(true));
   }
 
   private void begin(boolean replaces) {

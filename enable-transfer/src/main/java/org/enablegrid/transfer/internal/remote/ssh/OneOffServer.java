@@ -54,7 +54,11 @@ final class OneOffServer implements Link {
       String[] offer = awaitOffer(process);
       HostPort host = new HostPort(choose(realHost, offer[0]), Integer.parseInt(offer[1]));
       String name =
-          remote.host(22).host().replaceAll("[^\\w.-]", "-").replaceFirst("^[_.-]", "ssh");
+          remote
+              .host(Ssh.DEFAULT_PORT)
+              .host()
+              .replaceAll("[^\\w.-]", "-")
+              .replaceFirst("^[_.-]", "ssh");
       Site site = Site.of(name, host.toString(), offer[2]);
       return new OneOffServer(process, connect(remote, host, () -> sites.apply(site)));
     } catch (IllegalArgumentException e) {

@@ -7,7 +7,6 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Listing;
 import org.enablegrid.transfer.internal.endpoint.Placement;
@@ -17,6 +16,7 @@ import org.enablegrid.transfer.internal.local.Disk;
 import org.enablegrid.transfer.internal.local.LocalEndpoint;
 import org.enablegrid.transfer.internal.local.Owners;
 import org.enablegrid.transfer.internal.local.Writer;
+import org.enablegrid.transfer.internal.remote.foreign.ForeignTuning;
 import org.enablegrid.transfer.internal.remote.foreign.PathTuner;
 import org.enablegrid.transfer.internal.remote.foreign.RangedSource;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
@@ -26,7 +26,6 @@ import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
-import org.enablegrid.transfer.model.Tuning;
 
 /** A host's files by SFTP, over several of the user's own ssh connections. Lives on the loop. */
 final class SftpEndpoint implements Endpoint, Link {
@@ -34,10 +33,6 @@ final class SftpEndpoint implements Endpoint, Link {
   private static final int MOST_CHANNELS = 16;
 
   private static final int CLOSING_SECONDS = 10;
-
-  private record Shown(
-      int streams, int bufferBytes, Optional<String> congestionControl, String reason)
-      implements Tuning {}
 
   private final Remote remote;
   private final SftpSession session;
@@ -55,15 +50,13 @@ final class SftpEndpoint implements Endpoint, Link {
             ssh,
             first,
             channels ->
-                remote
-                    .onTuned()
-                    .accept(new Shown(channels, 0, Optional.empty(), "SFTP, since " + reason)));
+                remote.onTuned().accept(new ForeignTuning(channels, 0, "SFTP, since " + reason)));
     this.tree = new SftpTree(session);
     this.storage = new SftpStorage(remote, session);
     Disk disk = new Disk(storage, remote.loop(), remote.pool(), remote.network().allocator());
     Writer writer = new Writer("sftp", "a transfer by SFTP", () -> true, path -> true);
     this.asDisk = new LocalEndpoint(disk, remote.pace(), new Owners(), writer);
-    PathTuner tuner = new PathTuner(withListener(remote, tuning -> wantChannels(tuning.streams())));
+    PathTuner tuner = new PathTuner(remote.tunedBy(tuning -> wantChannels(tuning.streams())));
     this.ranges = new RangedSource(remote, tuner);
     // ssh may go by way of other hosts, so the path has a round trip but no addresses.
     InetAddress unknown = new InetSocketAddress(0).getAddress();
@@ -71,21 +64,6 @@ final class SftpEndpoint implements Endpoint, Link {
     session
         .call(SftpRequest.about(SftpRequest.LSTAT, FilePath.ROOT))
         .thenRun(() -> tuner.connected(unknown, unknown, System.nanoTime() - startNanos));
-  }
-
-  private static Remote withListener(Remote of, Consumer<Tuning> listener) {
-    return new Remote(
-        of.server(),
-        of.loop(),
-        of.network(),
-        of.pool(),
-        of.paths(),
-        of.kernel(),
-        of.request(),
-        of.direction(),
-        of.pace(),
-        listener,
-        of.access());
   }
 
   private void wantChannels(int streams) {

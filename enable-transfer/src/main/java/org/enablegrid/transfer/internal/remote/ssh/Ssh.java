@@ -15,6 +15,8 @@ import org.enablegrid.transfer.model.TransferException;
 
 /** The user's {@code ssh}, aimed at one host. Thread-safe. */
 final class Ssh {
+  static final int DEFAULT_PORT = 22;
+
   /** ssh may put a user's name into a ProxyCommand, which a shell reads. */
   private static final Pattern USER = Pattern.compile("\\w[\\w.@+-]*");
 
@@ -38,7 +40,7 @@ final class Ssh {
   /** Throws {@link IllegalArgumentException} if the URL or the credentials are unfit for ssh. */
   Ssh(Remote remote) {
     this.remote = remote;
-    this.host = remote.host(22).host();
+    this.host = remote.host(DEFAULT_PORT).host();
     this.command = new ArrayList<>(remote.credentials().sshCommand());
     if (command.isEmpty()) {
       throw new IllegalArgumentException(
@@ -53,7 +55,7 @@ final class Ssh {
       command.addAll(List.of("-l", user(authority.substring(0, at))));
     }
     if (authority.lastIndexOf(':') > Math.max(at, authority.lastIndexOf(']'))) {
-      command.addAll(List.of("-p", Integer.toString(remote.host(22).port())));
+      command.addAll(List.of("-p", Integer.toString(remote.host(DEFAULT_PORT).port())));
     }
     command.addAll(OPTIONS);
   }

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.Random;
 import java.util.zip.Adler32;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Crc32c;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
+import org.enablegrid.transfer.internal.remote.foreign.PieceSums;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,7 +33,7 @@ class FtpArithmeticTest {
 
     Adler32 whole = new Adler32();
     whole.update(file);
-    assertThat(sums.adler32()).isEqualTo((int) whole.getValue());
+    assertThat(sums.adler32()).isEqualTo(HexFormat.of().toHexDigits((int) whole.getValue()));
     assertThat(sums.crc32c()).isEqualTo(Crc32c.of(ByteBuffer.wrap(file)));
   }
 

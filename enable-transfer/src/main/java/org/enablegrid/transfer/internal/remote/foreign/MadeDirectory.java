@@ -1,26 +1,36 @@
-package org.enablegrid.transfer.internal.remote.http;
+package org.enablegrid.transfer.internal.remote.foreign;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.model.FileResult;
 
-/** A directory being made. WebDAV keeps neither its time nor its mode. */
-final class UploadedDirectory implements SinkFile {
+/** A directory being made on a foreign server. Lives on the loop. */
+public final class MadeDirectory implements SinkFile {
   private final Loop loop;
+  private final Supplier<CompletableFuture<?>> finish;
   private final Events events;
   private boolean closed;
 
-  UploadedDirectory(Loop loop, CompletableFuture<?> made, Events events) {
+  /**
+   * @param made completes when the directory is there
+   * @param finish starts what is left to do once its entries are in
+   */
+  public MadeDirectory(
+      Loop loop, CompletableFuture<?> made, Supplier<CompletableFuture<?>> finish, Events events) {
     this.loop = loop;
+    this.finish = finish;
     this.events = events;
+    report(made, () -> events.wanted(List.of()));
+  }
+
+  private void report(CompletableFuture<?> step, Runnable event) {
     loop.when(
-        made,
-        done -> unlessClosed(() -> events.wanted(List.of())),
-        failure -> unlessClosed(() -> events.failed(failure)));
+        step, done -> unlessClosed(event), failure -> unlessClosed(() -> events.failed(failure)));
   }
 
   private void unlessClosed(Runnable event) {
@@ -39,7 +49,7 @@ final class UploadedDirectory implements SinkFile {
 
   @Override
   public void commit(int wholeCrc) {
-    loop.execute(() -> unlessClosed(() -> events.ended(FileResult.Outcome.COPIED)));
+    report(finish.get(), () -> events.ended(FileResult.Outcome.COPIED));
   }
 
   @Override

@@ -1,12 +1,13 @@
-package org.enablegrid.transfer.internal.remote.gridftp;
+package org.enablegrid.transfer.internal.remote.foreign;
 
+import java.util.HexFormat;
 import java.util.zip.Adler32;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.CrcLedger;
 import org.enablegrid.transfer.internal.endpoint.Range;
 
 /** The Adler-32 and CRC32C of a file whose pieces come in any order, some twice. */
-final class PieceSums {
+public final class PieceSums {
   /** RFC 1950, 8.2. */
   private static final int MODULUS = 65_521;
 
@@ -20,7 +21,7 @@ final class PieceSums {
   private boolean unseen;
 
   /** Counts the parts of the block that are new. */
-  void add(Block block) {
+  public void add(Block block) {
     for (Range gap : crcs.addMissing(block)) {
       Adler32 adler = new Adler32();
       adler.update(block.bytes(gap));
@@ -29,11 +30,11 @@ final class PieceSums {
   }
 
   /** Counts a range of which only the CRC is known. The file then has no Adler-32. */
-  void addUnseen(Range range, int crc) {
+  public void addUnseen(Range range, int crc) {
     unseen |= crcs.addIfMissing(range, crc);
   }
 
-  boolean hasUnseen() {
+  public boolean hasUnseen() {
     return unseen;
   }
 
@@ -48,19 +49,19 @@ final class PieceSums {
     weightedSum = Math.floorMod(weightedSum + piece.end() % MODULUS * bytes - fromEnd, MODULUS);
   }
 
-  long coveredBytes() {
+  public long coveredBytes() {
     return crcs.coveredBytes();
   }
 
   /** Once every byte is covered. */
-  int crc32c() {
+  public int crc32c() {
     return crcs.wholeCrc();
   }
 
-  /** Once every byte is covered. */
-  int adler32() {
+  /** In hex, as servers give it, once every byte is covered. */
+  public String adler32() {
     long length = crcs.coveredBytes() % MODULUS;
-    return Math.floorMod(length + length * sum - weightedSum, MODULUS) << 16
-        | Math.floorMod(1 + sum, MODULUS);
+    int high = Math.floorMod(length + length * sum - weightedSum, MODULUS);
+    return HexFormat.of().toHexDigits(high << 16 | Math.floorMod(1 + sum, MODULUS));
   }
 }
