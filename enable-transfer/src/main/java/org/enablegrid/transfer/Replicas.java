@@ -22,11 +22,11 @@ import org.enablegrid.transfer.model.Transfer;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferListener;
 import org.enablegrid.transfer.model.TransferRequest;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.GridStatus;
 import org.enablegrid.transfer.replica.Job;
-import org.enablegrid.transfer.replica.Limit;
+import org.enablegrid.transfer.replica.JobLimit;
 import org.enablegrid.transfer.replica.Replica;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 import org.enablegrid.transfer.replica.Rule;
 import org.enablegrid.transfer.replica.SiteMode;
 
@@ -96,7 +96,7 @@ public final class Replicas implements AutoCloseable {
   }
 
   /** Holds for the jobs that start from now on, in every process. */
-  public void setLimit(Limit limit) throws TransferException {
+  public void setLimit(JobLimit limit) throws TransferException {
     catalog.change(
         tables -> {
           tables.sites().setLimit(limit);
@@ -110,7 +110,7 @@ public final class Replicas implements AutoCloseable {
   }
 
   /** The files that are stuck or have failed, with the reasons: up to 1,000 of each data set. */
-  public List<Finding> troubles() throws TransferException {
+  public List<ReplicaFinding> troubles() throws TransferException {
     return Troubles.in(catalog, TROUBLES_PER_DATA_SET);
   }
 
@@ -142,7 +142,7 @@ public final class Replicas implements AutoCloseable {
    *
    * @param olderThan those verified more recently are not read
    */
-  public long audit(Location where, Duration olderThan, Consumer<Finding> findings)
+  public long audit(Location where, Duration olderThan, Consumer<ReplicaFinding> findings)
       throws TransferException {
     return new Audit(catalog, grid, olderThan, findings).run(checked(where));
   }
@@ -151,7 +151,7 @@ public final class Replicas implements AutoCloseable {
    * Picks a site's version of the files in conflict there or below, and returns their number. The
    * next reconcile replaces the other versions.
    */
-  public long resolve(Location keep, Consumer<Finding> failures) throws TransferException {
+  public long resolve(Location keep, Consumer<ReplicaFinding> failures) throws TransferException {
     if (checked(keep).site().orElseThrow().equals(Replica.GRID)) {
       throw new IllegalArgumentException("name the site whose version is to stay, as SITE:path");
     }
@@ -162,7 +162,7 @@ public final class Replicas implements AutoCloseable {
    * Deletes the replicas that no rule needs, each just after another has been proved equal. Nothing
    * else here deletes a file.
    */
-  public void prune(Location where, boolean dryRun, Consumer<Finding> findings)
+  public void prune(Location where, boolean dryRun, Consumer<ReplicaFinding> findings)
       throws TransferException {
     reconciler.prune(checked(where), dryRun, findings);
   }

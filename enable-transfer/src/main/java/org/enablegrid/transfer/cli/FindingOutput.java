@@ -3,12 +3,12 @@ package org.enablegrid.transfer.cli;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.enablegrid.transfer.replica.Finding;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 
 /** Prints findings as they come, and counts them. */
-final class FindingOutput implements Consumer<Finding> {
+final class FindingOutput implements Consumer<ReplicaFinding> {
   private final Console console;
-  private final Map<Finding.Kind, Long> counts = new TreeMap<>();
+  private final Map<ReplicaFinding.Kind, Long> counts = new TreeMap<>();
 
   FindingOutput(Console console) {
     this.console = console;
@@ -18,7 +18,7 @@ final class FindingOutput implements Consumer<Finding> {
   }
 
   @Override
-  public void accept(Finding finding) {
+  public void accept(ReplicaFinding finding) {
     counts.merge(finding.kind(), 1L, Long::sum);
     String kind = Choices.name(finding.kind());
     console.print(
@@ -33,7 +33,7 @@ final class FindingOutput implements Consumer<Finding> {
     }
   }
 
-  long count(Finding.Kind kind) {
+  long count(ReplicaFinding.Kind kind) {
     return counts.getOrDefault(kind, 0L);
   }
 

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.Replica;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 
 /** {@code egrid audit}, {@code resolve}, {@code prune} and {@code where}. */
 final class ReplicaCommands {
@@ -78,7 +78,8 @@ final class ReplicaCommands {
       try (GridSession grid = GridSession.open(arguments.operands(), arguments, context)) {
         FindingOutput findings = new FindingOutput(context.console());
         grid.replicas().prune(grid.location(), dryRun, findings);
-        Finding.Kind kind = dryRun ? Finding.Kind.SURPLUS : Finding.Kind.REMOVED;
+        ReplicaFinding.Kind kind =
+            dryRun ? ReplicaFinding.Kind.SURPLUS : ReplicaFinding.Kind.REMOVED;
         long count = findings.count(kind);
         findings.finish(
             Format.count(count, "replica") + (dryRun ? " would be removed" : " removed"),

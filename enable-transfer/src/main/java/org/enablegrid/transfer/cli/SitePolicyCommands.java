@@ -2,7 +2,7 @@ package org.enablegrid.transfer.cli;
 
 import java.io.IOException;
 import java.util.List;
-import org.enablegrid.transfer.replica.Limit;
+import org.enablegrid.transfer.replica.JobLimit;
 import org.enablegrid.transfer.replica.SiteMode;
 
 /** {@code egrid site pause}, {@code drain}, {@code resume} and {@code limit}. */
@@ -63,13 +63,13 @@ final class SitePolicyCommands {
     int runOnGrid(Arguments arguments, Context context) throws IOException {
       List<String> operands = arguments.operands();
       String site = site(operands.get(0), context);
-      Limit limit =
+      JobLimit limit =
           operands.size() == 1
-              ? Limit.ofSite(site)
-              : Limit.ofLink(site, site(operands.get(1), context));
+              ? JobLimit.ofSite(site)
+              : JobLimit.ofLink(site, site(operands.get(1), context));
       limit =
           arguments.apply(
-              limit, JOBS, (old, text) -> old.withJobs(Units.integer(text, 1, Limit.MAX_JOBS)));
+              limit, JOBS, (old, text) -> old.withJobs(Units.integer(text, 1, JobLimit.MAX_JOBS)));
       limit =
           arguments.apply(
               limit, RATE, (old, text) -> old.withBytesPerSecond(Units.bytesPerSecond(text)));

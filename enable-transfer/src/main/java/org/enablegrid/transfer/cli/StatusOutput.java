@@ -4,14 +4,14 @@ import java.util.List;
 import org.enablegrid.transfer.Replicas;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.GridStatus;
-import org.enablegrid.transfer.replica.Limit;
+import org.enablegrid.transfer.replica.JobLimit;
 import org.enablegrid.transfer.replica.Replica;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 import org.enablegrid.transfer.replica.Rule;
 
 /** Prints a catalogue's rules, backlog and troubles. */
-record StatusOutput(GridStatus status, List<Finding> troubles) {
+record StatusOutput(GridStatus status, List<ReplicaFinding> troubles) {
   private static final int TROUBLES_SHOWN = 20;
 
   static StatusOutput of(Replicas replicas) throws TransferException {
@@ -40,7 +40,7 @@ record StatusOutput(GridStatus status, List<Finding> troubles) {
       console.print(Location.of(Replica.GRID, set.path()) + "  " + describe(set));
       set.rules().forEach((id, rule) -> console.print("  rule " + id + ": " + rule));
       set.siteProblems().forEach((site, why) -> console.print("  at " + site + ": " + why));
-      List<Finding> own =
+      List<ReplicaFinding> own =
           troubles.stream()
               .filter(each -> each.location().sitePath().startsWith(set.path()))
               .toList();
@@ -80,7 +80,7 @@ record StatusOutput(GridStatus status, List<Finding> troubles) {
             : set.backlogFiles() == 0 ? ", met" : "");
   }
 
-  static String describe(Limit limit) {
+  static String describe(JobLimit limit) {
     return limit.site()
         + limit.to().map(to -> " -> " + to).orElse("")
         + " runs up to "
@@ -132,7 +132,7 @@ record StatusOutput(GridStatus status, List<Finding> troubles) {
     return json;
   }
 
-  static JsonOutput write(Limit limit, JsonOutput json) {
+  static JsonOutput write(JobLimit limit, JsonOutput json) {
     json.put("site", limit.site()).put("jobs", limit.jobs());
     limit.to().ifPresent(to -> json.put("to", to));
     limit.bytesPerSecond().ifPresent(rate -> json.putDecimal("rate_mbps", 8 * (double) rate / 1e6));

@@ -42,7 +42,7 @@ public interface GridStatus {
   Map<String, SiteMode> modes();
 
   /** Those that have been set. */
-  List<Limit> limits();
+  List<JobLimit> limits();
 
   long queuedJobs();
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.enablegrid.transfer.internal.rules.Admission;
-import org.enablegrid.transfer.replica.Limit;
+import org.enablegrid.transfer.replica.JobLimit;
 import org.enablegrid.transfer.replica.SiteMode;
 
 /** Sites' modes and limits. */
@@ -33,7 +33,7 @@ public final class SiteTable {
         .forEach(new DataSetTable(sql)::policyChanged);
   }
 
-  public void setLimit(Limit limit) {
+  public void setLimit(JobLimit limit) {
     String to = limit.to().orElse("");
     sql.update("DELETE FROM job_limit WHERE site = ? AND to_site = ?", limit.site(), to);
     sql.update(
@@ -45,15 +45,15 @@ public final class SiteTable {
   }
 
   public Admission admission() {
-    List<Limit> limits =
+    List<JobLimit> limits =
         sql.list(
             "SELECT site, to_site, jobs, bytes_per_second FROM job_limit ORDER BY site, to_site",
             row -> {
               String to = row.getString(2);
-              Limit limit =
+              JobLimit limit =
                   to.isEmpty()
-                      ? Limit.ofSite(row.getString(1))
-                      : Limit.ofLink(row.getString(1), to);
+                      ? JobLimit.ofSite(row.getString(1))
+                      : JobLimit.ofLink(row.getString(1), to);
               limit = limit.withJobs(row.getInt(3));
               return row.getLong(4) > 0 ? limit.withBytesPerSecond(row.getLong(4)) : limit;
             });

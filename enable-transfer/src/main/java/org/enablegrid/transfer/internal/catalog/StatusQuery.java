@@ -10,7 +10,7 @@ import org.enablegrid.transfer.internal.rules.RetryDelay;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.replica.GridStatus;
 import org.enablegrid.transfer.replica.Job;
-import org.enablegrid.transfer.replica.Limit;
+import org.enablegrid.transfer.replica.JobLimit;
 import org.enablegrid.transfer.replica.Rule;
 import org.enablegrid.transfer.replica.SiteMode;
 
@@ -19,7 +19,7 @@ public final class StatusQuery {
   private record Grid(
       List<GridStatus.DataSet> dataSets,
       Map<String, SiteMode> modes,
-      List<Limit> limits,
+      List<JobLimit> limits,
       long queuedJobs,
       long runningJobs,
       long failedJobs)

@@ -8,16 +8,16 @@ import org.enablegrid.transfer.internal.catalog.Catalog;
 import org.enablegrid.transfer.internal.catalog.StatusQuery;
 import org.enablegrid.transfer.internal.reconcile.Troubles;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.GridStatus;
 import org.enablegrid.transfer.replica.Job;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 
 /**
  * One reading of a catalogue.
  *
  * @param jobs those that run, those that are queued, and then the last to end
  */
-record Overview(Instant time, GridStatus status, List<Finding> troubles, List<Job> jobs) {
+record Overview(Instant time, GridStatus status, List<ReplicaFinding> troubles, List<Job> jobs) {
   private static final int TROUBLES_PER_DATA_SET = 20;
   private static final int ENDED_JOBS = 20;
 

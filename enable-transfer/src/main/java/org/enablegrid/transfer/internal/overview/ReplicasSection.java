@@ -10,10 +10,10 @@ import java.util.Optional;
 import org.enablegrid.transfer.internal.monitor.Section;
 import org.enablegrid.transfer.internal.monitor.Viewer;
 import org.enablegrid.transfer.model.Location;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.GridStatus;
 import org.enablegrid.transfer.replica.Job;
 import org.enablegrid.transfer.replica.Replica;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 
 /** A catalogue's rules, backlog, failures and jobs. */
 public record ReplicasSection(CatalogWatch watch) implements Section {
@@ -99,7 +99,9 @@ public record ReplicasSection(CatalogWatch watch) implements Section {
       set.siteProblems()
           .forEach(
               (site, why) ->
-                  rows.add(failure(Finding.Kind.UNREACHABLE, Location.of(site, set.path()), why)));
+                  rows.add(
+                      failure(
+                          ReplicaFinding.Kind.UNREACHABLE, Location.of(site, set.path()), why)));
     }
     overview
         .troubles()
@@ -107,7 +109,8 @@ public record ReplicasSection(CatalogWatch watch) implements Section {
     return rows.stream().limit(MAX_ROWS).toList();
   }
 
-  private static Map<String, ?> failure(Finding.Kind kind, Location location, String reason) {
+  private static Map<String, ?> failure(
+      ReplicaFinding.Kind kind, Location location, String reason) {
     return Map.of("kind", word(kind), "path", location.toString(), "reason", reason);
   }
 

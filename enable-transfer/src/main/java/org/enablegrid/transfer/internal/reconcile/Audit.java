@@ -14,8 +14,8 @@ import org.enablegrid.transfer.internal.rules.ReplicaRecord;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.Replica;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 import org.jspecify.annotations.Nullable;
 
 /** Reads replicas where they lie, and records and reports what is wrong with them. */
@@ -24,7 +24,7 @@ public final class Audit {
 
   private final Store store;
   private final Grid grid;
-  private final Consumer<Finding> findings;
+  private final Consumer<ReplicaFinding> findings;
   private final long verifiedBeforeMillis;
   private final Set<String> sites = new LinkedHashSet<>();
   private long sound;
@@ -32,7 +32,7 @@ public final class Audit {
   /**
    * @param olderThan a replica that was verified more recently is not read
    */
-  public Audit(Store store, Grid grid, Duration olderThan, Consumer<Finding> findings) {
+  public Audit(Store store, Grid grid, Duration olderThan, Consumer<ReplicaFinding> findings) {
     this.store = store;
     this.grid = grid;
     this.findings = findings;
@@ -69,7 +69,7 @@ public final class Audit {
       }
       if (problem != null) {
         report(
-            policy.mayRead(site) ? Finding.Kind.FAILED : Finding.Kind.UNREACHABLE,
+            policy.mayRead(site) ? ReplicaFinding.Kind.FAILED : ReplicaFinding.Kind.UNREACHABLE,
             Location.of(site, top),
             problem);
       }
@@ -79,7 +79,7 @@ public final class Audit {
   private void reportUnknown(Location file, DataSetRecord set, FilePath top) {
     if (file.sitePath().startsWith(top)) {
       boolean taken = set.policy().minAgeAt(file.site().orElseThrow()).isPresent();
-      report(Finding.Kind.UNKNOWN, file, taken ? "a reconcile takes it in" : "");
+      report(ReplicaFinding.Kind.UNKNOWN, file, taken ? "a reconcile takes it in" : "");
     }
   }
 
@@ -91,7 +91,8 @@ public final class Audit {
     Set<Long> stale = examination.recordIn(store);
     examination
         .lostSites()
-        .forEach((site, why) -> report(Finding.Kind.UNREACHABLE, Location.of(site, top), why));
+        .forEach(
+            (site, why) -> report(ReplicaFinding.Kind.UNREACHABLE, Location.of(site, top), why));
     sites.removeAll(examination.lostSites().keySet());
     for (FileRecord file : page) {
       for (String site : sites) {
@@ -117,24 +118,32 @@ public final class Audit {
     Location at = file.at(site);
     if (failure != null) {
       report(
-          state == Replica.State.DAMAGED ? Finding.Kind.DAMAGED : Finding.Kind.FAILED, at, failure);
+          state == Replica.State.DAMAGED ? ReplicaFinding.Kind.DAMAGED : ReplicaFinding.Kind.FAILED,
+          at,
+          failure);
       return;
     }
     switch (state) {
       case VERIFIED -> sound++;
-      case MISSING -> report(Finding.Kind.MISSING, at, "");
+      case MISSING -> report(ReplicaFinding.Kind.MISSING, at, "");
       case DAMAGED ->
-          report(Finding.Kind.DAMAGED, at, "its content has changed, and its time has not");
+          report(ReplicaFinding.Kind.DAMAGED, at, "its content has changed, and its time has not");
       case CONFLICT ->
-          report(Finding.Kind.CONFLICT, at, "it is another version; pick one with 'egrid resolve'");
+          report(
+              ReplicaFinding.Kind.CONFLICT,
+              at,
+              "it is another version; pick one with 'egrid resolve'");
       case OUTDATED ->
           report(
-              Finding.Kind.CONFLICT, at, "another version was picked, and a reconcile replaces it");
-      case UNVERIFIED, UNKNOWN -> report(Finding.Kind.FAILED, at, "it is still being written");
+              ReplicaFinding.Kind.CONFLICT,
+              at,
+              "another version was picked, and a reconcile replaces it");
+      case UNVERIFIED, UNKNOWN ->
+          report(ReplicaFinding.Kind.FAILED, at, "it is still being written");
     }
   }
 
-  private void report(Finding.Kind kind, Location location, String detail) {
+  private void report(ReplicaFinding.Kind kind, Location location, String detail) {
     findings.accept(new Found(kind, location, detail));
   }
 }

@@ -24,9 +24,9 @@ import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.Job;
 import org.enablegrid.transfer.replica.Replica;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 import org.enablegrid.transfer.replica.Rule;
 
 /** What an operator tells the catalogue. None of it changes a file. */
@@ -69,7 +69,7 @@ public record Decisions(Store store, Grid grid) {
   }
 
   /** Picks a site's version of each file in conflict under a path, and returns their number. */
-  public long resolve(Location keep, Consumer<Finding> findings) throws TransferException {
+  public long resolve(Location keep, Consumer<ReplicaFinding> findings) throws TransferException {
     String site = keep.site().orElseThrow();
     long[] resolved = {0};
     // Over a tree, this would also undo picks that were just made file by file.
@@ -86,7 +86,7 @@ public record Decisions(Store store, Grid grid) {
     return resolved[0];
   }
 
-  private long resolve(List<FileRecord> files, String site, Consumer<Finding> findings)
+  private long resolve(List<FileRecord> files, String site, Consumer<ReplicaFinding> findings)
       throws TransferException {
     if (files.isEmpty()) {
       return 0;
@@ -102,7 +102,7 @@ public record Decisions(Store store, Grid grid) {
       try {
         picks.put(file, pick(file, site, Objects.requireNonNull(seen.get(file.path()))));
       } catch (TransferException e) {
-        findings.accept(new Found(Finding.Kind.FAILED, file.at(site), e.getMessage()));
+        findings.accept(new Found(ReplicaFinding.Kind.FAILED, file.at(site), e.getMessage()));
       }
     }
     List<FileRecord> done =
@@ -127,7 +127,7 @@ public record Decisions(Store store, Grid grid) {
             file ->
                 findings.accept(
                     new Found(
-                        Finding.Kind.FAILED,
+                        ReplicaFinding.Kind.FAILED,
                         file.at(site),
                         "a job has it; try again when that has ended")));
     return done.size();

@@ -1,7 +1,7 @@
 package org.enablegrid.transfer.internal.reconcile;
 
 import org.enablegrid.transfer.model.Location;
-import org.enablegrid.transfer.replica.Finding;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 
-/** A {@link Finding}. */
-record Found(Kind kind, Location location, String detail) implements Finding {}
+/** A {@link ReplicaFinding}. */
+record Found(Kind kind, Location location, String detail) implements ReplicaFinding {}

@@ -19,15 +19,19 @@ import org.enablegrid.transfer.internal.rules.Step;
 import org.enablegrid.transfer.internal.rules.Surplus;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.Job;
 import org.enablegrid.transfer.replica.Replica;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 
 /**
  * Removes surplus replicas. Jobs do it, so that two runs cannot each remove the other's witness.
  */
 record Prune(
-    Store store, Grid grid, Dispatcher dispatcher, Worker worker, Consumer<Finding> findings) {
+    Store store,
+    Grid grid,
+    Dispatcher dispatcher,
+    Worker worker,
+    Consumer<ReplicaFinding> findings) {
 
   void run(Location where, boolean dryRun) throws TransferException {
     String only = where.site().orElseThrow();
@@ -37,7 +41,7 @@ record Prune(
           .run()
           .forEach(
               (site, why) ->
-                  findings.accept(new Found(Finding.Kind.UNREACHABLE, old.at(site), why)));
+                  findings.accept(new Found(ReplicaFinding.Kind.UNREACHABLE, old.at(site), why)));
       DataSetRecord set = store.read(tables -> tables.dataSets().find(old.id())).orElse(old);
       Pages.under(
           store,
@@ -57,7 +61,7 @@ record Prune(
         .map(work -> work.targets().get(0))
         .ifPresent(
             site -> {
-              findings.accept(new Found(Finding.Kind.SURPLUS, file.at(site), ""));
+              findings.accept(new Found(ReplicaFinding.Kind.SURPLUS, file.at(site), ""));
               preview(file.with(site, null), policy, among);
             });
   }
@@ -125,7 +129,7 @@ record Prune(
             file.standing().reason(), "the file or its rules changed meanwhile");
     findings.accept(
         new Found(
-            removed ? Finding.Kind.REMOVED : Finding.Kind.FAILED,
+            removed ? ReplicaFinding.Kind.REMOVED : ReplicaFinding.Kind.FAILED,
             file.at(site),
             removed ? "" : why));
     return removed;

@@ -18,8 +18,8 @@ import org.enablegrid.transfer.internal.rules.JobRecord;
 import org.enablegrid.transfer.internal.rules.Step;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
-import org.enablegrid.transfer.replica.Finding;
 import org.enablegrid.transfer.replica.Job;
+import org.enablegrid.transfer.replica.ReplicaFinding;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -150,7 +150,7 @@ public final class Reconciler {
   }
 
   /** Removes the replicas under a path that no rule needs: at one site, or for grid at any. */
-  public void prune(Location where, boolean dryRun, Consumer<Finding> findings)
+  public void prune(Location where, boolean dryRun, Consumer<ReplicaFinding> findings)
       throws TransferException {
     expireRules();
     try (Worker worker = worker(dryRun ? Set.of() : Set.of(JobKind.REMOVE))) {

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.enablegrid.transfer.replica.Job;
-import org.enablegrid.transfer.replica.Limit;
+import org.enablegrid.transfer.replica.JobLimit;
 import org.enablegrid.transfer.replica.SiteMode;
 
 /** Holds jobs to the limits of their sites and links. */
-public record Admission(List<Limit> limits, Map<String, SiteMode> modes) {
+public record Admission(List<JobLimit> limits, Map<String, SiteMode> modes) {
 
   /** The queued jobs that may start beside those that run: by priority, and then the oldest. */
   public List<JobRecord> admit(List<JobRecord> jobs, long nowMillis) {
@@ -29,7 +29,7 @@ public record Admission(List<Limit> limits, Map<String, SiteMode> modes) {
         Comparator.comparingInt(JobRecord::priority).reversed().thenComparingLong(JobRecord::id));
     List<JobRecord> admitted = new ArrayList<>();
     for (JobRecord job : queued) {
-      List<Limit> own = limitsOf(job);
+      List<JobLimit> own = limitsOf(job);
       if (own.stream().allMatch(limit -> taken.getOrDefault(keyOf(limit), 0) < limit.jobs())) {
         own.forEach(limit -> taken.merge(keyOf(limit), 1, Integer::sum));
         admitted.add(job);
@@ -49,25 +49,27 @@ public record Admission(List<Limit> limits, Map<String, SiteMode> modes) {
   }
 
   /** Relays are chosen only under way, so each target counts as fed by the source. */
-  private List<Limit> limitsOf(JobRecord job) {
-    List<Limit> own = new ArrayList<>();
+  private List<JobLimit> limitsOf(JobRecord job) {
+    List<JobLimit> own = new ArrayList<>();
     if (job.kind().isLimited()) {
-      job.sites().forEach(site -> own.add(setOr(Limit.ofSite(site))));
+      job.sites().forEach(site -> own.add(setOr(JobLimit.ofSite(site))));
       if (!job.work().source().isEmpty()) {
-        job.work().targets().forEach(to -> own.add(setOr(Limit.ofLink(job.work().source(), to))));
+        job.work()
+            .targets()
+            .forEach(to -> own.add(setOr(JobLimit.ofLink(job.work().source(), to))));
       }
     }
     return own;
   }
 
-  private Limit setOr(Limit standard) {
+  private JobLimit setOr(JobLimit standard) {
     return limits.stream()
         .filter(limit -> limit.site().equals(standard.site()) && limit.to().equals(standard.to()))
         .findFirst()
         .orElse(standard);
   }
 
-  private static List<?> keyOf(Limit limit) {
+  private static List<?> keyOf(JobLimit limit) {
     return List.of(limit.site(), limit.to());
   }
 }

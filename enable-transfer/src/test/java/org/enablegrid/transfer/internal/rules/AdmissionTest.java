@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.enablegrid.transfer.replica.Job;
-import org.enablegrid.transfer.replica.Limit;
+import org.enablegrid.transfer.replica.JobLimit;
 import org.enablegrid.transfer.replica.SiteMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,8 +17,8 @@ class AdmissionTest {
   private final Admission admission =
       new Admission(
           List.of(
-              Limit.ofSite("s").withJobs(1),
-              Limit.ofLink("a", "r").withJobs(3).withBytesPerSecond(900)),
+              JobLimit.ofSite("s").withJobs(1),
+              JobLimit.ofLink("a", "r").withJobs(3).withBytesPerSecond(900)),
           Map.of("p", SiteMode.PAUSED));
 
   /** A job is its source and targets; then * if it runs, ! for priority, or ~ if it backs off. */

@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** How much work may run at once at a site, or from one site to another. Immutable. */
-public final class Limit {
+public final class JobLimit {
   /** The most jobs that a limit can allow. */
   public static final int MAX_JOBS = 64;
 
@@ -16,7 +16,7 @@ public final class Limit {
   private final int jobs;
   private final OptionalLong bytesPerSecond;
 
-  private Limit(String site, Optional<String> to, int jobs, OptionalLong bytesPerSecond) {
+  private JobLimit(String site, Optional<String> to, int jobs, OptionalLong bytesPerSecond) {
     this.site = site;
     this.to = to;
     this.jobs = jobs;
@@ -24,32 +24,32 @@ public final class Limit {
   }
 
   /** The default for a site: four jobs, at any rate. */
-  public static Limit ofSite(String site) {
-    return new Limit(SiteNames.checked(site), Optional.empty(), SITE_JOBS, OptionalLong.empty());
+  public static JobLimit ofSite(String site) {
+    return new JobLimit(SiteNames.checked(site), Optional.empty(), SITE_JOBS, OptionalLong.empty());
   }
 
   /** The default for one direction between two sites: two jobs, at any rate. */
-  public static Limit ofLink(String from, String to) {
-    return new Limit(
+  public static JobLimit ofLink(String from, String to) {
+    return new JobLimit(
         SiteNames.checked(from),
         Optional.of(SiteNames.checked(to)),
         LINK_JOBS,
         OptionalLong.empty());
   }
 
-  public Limit withJobs(int jobs) {
+  public JobLimit withJobs(int jobs) {
     if (jobs < 1 || jobs > MAX_JOBS) {
       throw new IllegalArgumentException("jobs must be from 1 to " + MAX_JOBS + ", not " + jobs);
     }
-    return new Limit(site, to, jobs, bytesPerSecond);
+    return new JobLimit(site, to, jobs, bytesPerSecond);
   }
 
   /** Gives each of the {@link #jobs} an equal part of this rate. */
-  public Limit withBytesPerSecond(long rate) {
+  public JobLimit withBytesPerSecond(long rate) {
     if (rate <= 0) {
       throw new IllegalArgumentException("a rate limit must be above 0, not " + rate);
     }
-    return new Limit(site, to, jobs, OptionalLong.of(rate));
+    return new JobLimit(site, to, jobs, OptionalLong.of(rate));
   }
 
   /** Of a link, the site that sends. */

@@ -3,7 +3,7 @@ package org.enablegrid.transfer.replica;
 import org.enablegrid.transfer.model.Location;
 
 /** Something that an operator should know. Not for implementing outside Enable. */
-public interface Finding {
+public interface ReplicaFinding {
   /** Later releases may add kinds. */
   enum Kind {
     MISSING,
