@@ -8,7 +8,6 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,12 +21,10 @@ import org.enablegrid.internal.meter.AdviceMeters;
 import org.enablegrid.internal.meter.MicrometerAdviceMeters;
 import org.enablegrid.internal.net.HostNames;
 import org.enablegrid.internal.net.HostPort;
-import org.enablegrid.internal.net.Listener;
-import org.enablegrid.internal.net.Network;
 import org.enablegrid.internal.net.PortOwner;
-import org.enablegrid.internal.net.PublicTls;
 import org.enablegrid.internal.net.Revocations;
-import org.enablegrid.internal.net.SiteIdentity;
+import org.enablegrid.internal.net.ServerPort;
+import org.enablegrid.internal.net.ServerPort.CertificateFiles;
 import org.enablegrid.internal.net.TokenAuthority;
 import org.enablegrid.internal.service.AdviceService;
 import org.enablegrid.model.Advice;
@@ -47,30 +44,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EnableServer extends PortOwner implements AutoCloseable {
   private final @Nullable Path stateDirectory;
-  private final InetSocketAddress requested;
-  private final List<String> hostNames;
-  private final @Nullable CertificateFiles certificate;
-  private final Network network = new Network("enable-server", true);
+  private final ServerPort port;
   private final AdviceService service;
-  private @Nullable Listener listener;
   private @Nullable InetSocketAddress address;
   private Revocations.@Nullable Watch revocations;
   private boolean used;
 
-  private record CertificateFiles(Path chain, Path key) {}
-
-  private EnableServer(Builder builder) {
+  private EnableServer(Builder builder, ServerPort port) {
+    super(port);
+    this.port = port;
     stateDirectory = builder.stateDirectory;
-    hostNames = builder.hostNames;
-    certificate = builder.certificate;
-    requested = new InetSocketAddress(builder.bind, builder.port);
     Map<String, Probe> probes = new LinkedHashMap<>();
     ServiceLoader.load(Probe.class, EnableServer.class.getClassLoader())
         .forEach(probe -> probes.put(probe.name(), probe));
     builder.probes.forEach(probe -> probes.put(probe.name(), probe));
     service =
         new AdviceService(
-            network,
+            port.network(),
             builder.settings.values(),
             List.copyOf(probes.values()),
             builder.historyLength,
@@ -85,42 +75,6 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     return new Builder();
   }
 
-  @Override
-  protected synchronized Listener listener() {
-    if (listener == null) {
-      try {
-        listener =
-            new Listener(
-                network,
-                stateDirectory == null
-                    ? null
-                    : SiteIdentity.loadOrCreate(stateDirectory)
-                        .tls(network, hostNames, publicTls()));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e.getMessage(), e);
-      }
-    }
-    return listener;
-  }
-
-  @Override
-  protected void checkFiles() throws IOException {
-    if (stateDirectory != null) {
-      SiteIdentity.check(stateDirectory);
-    }
-    PublicTls outside = publicTls();
-    if (outside != null) {
-      outside.close();
-    }
-    Listener.checkOwn(requested.getAddress());
-  }
-
-  private @Nullable PublicTls publicTls() throws IOException {
-    return certificate == null
-        ? null
-        : new PublicTls(network, certificate.chain(), certificate.key(), InstantSource.system());
-  }
-
   /**
    * Binds the port and starts to answer and to test.
    *
@@ -133,12 +87,12 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     }
     used = true;
     try {
-      service.open(stateDirectory, listener(), requested.getAddress());
+      service.open(stateDirectory, port.listener(), port.requested().getAddress());
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
-    address = listener().bind(requested);
-    TokenAuthority tokens = listener().tokens();
+    address = port.listener().bind(port.requested());
+    TokenAuthority tokens = port.listener().tokens();
     revocations = tokens == null ? null : tokens.revocations().watch();
     service.start();
   }
@@ -220,14 +174,12 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
   @Override
   public synchronized void close() {
     used = true;
-    if (listener != null) {
-      listener.close();
-    }
+    port.closeListener();
     if (revocations != null) {
       revocations.close();
     }
     service.close();
-    network.close();
+    port.network().close();
   }
 
   /** Sets up an {@link EnableServer}. Not thread-safe. */
@@ -327,7 +279,9 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
      * @throws IllegalArgumentException if the settings name an unknown test
      */
     public EnableServer build() {
-      return new EnableServer(this);
+      InetSocketAddress requested = new InetSocketAddress(bind, port);
+      return new EnableServer(
+          this, new ServerPort(requested, stateDirectory, hostNames, certificate));
     }
   }
 }

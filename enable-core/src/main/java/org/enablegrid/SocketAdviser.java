@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class SocketAdviser {
   static final Duration DEFAULT_WAIT = Duration.ofSeconds(10);
 
-  private static final Abilities ONE_SOCKET = new Abilities(1, Abilities.Buffers.LOCAL);
+  private static final Abilities ONE_SOCKET = Abilities.of(1, Abilities.Buffers.LOCAL);
   private static final Duration MAX_WAIT = Duration.ofMinutes(10);
   private static final Duration MAX_HANDSHAKE = Duration.ofSeconds(1);
   private static final long ASK_AGAIN_NANOS = TimeUnit.MINUTES.toNanos(5);

@@ -101,10 +101,10 @@ public final class AdviceRequest {
         abilities);
   }
 
-  /** Measures the path again even if fresh figures are at hand. */
-  public AdviceRequest withRefresh() {
+  /** Sets whether to measure the path again even if fresh figures are at hand. */
+  public AdviceRequest withRefresh(boolean refresh) {
     return new AdviceRequest(
-        host, direction, deadline, token, wantedBitsPerSecond, true, fallbacks, abilities);
+        host, direction, deadline, token, wantedBitsPerSecond, refresh, fallbacks, abilities);
   }
 
   /** Names other Enable servers at the host's site, to ask in turn if it does not answer itself. */

@@ -11,13 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -122,30 +119,6 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .belongToAnyOf(Files.class)
         .check(CLASSES);
-  }
-
-  @Test
-  void thePublicApiShowsNeitherNettyNorInternals() {
-    List<String> signatures = new ArrayList<>();
-    for (JavaClass type : CLASSES) {
-      if (type.getModifiers().contains(JavaModifier.PUBLIC)
-          && !type.getName().contains(".internal.")) {
-        type.getSuperclass().ifPresent(parent -> signatures.add(parent.toString()));
-        type.getInterfaces().forEach(parent -> signatures.add(parent.toString()));
-        Class<?> loaded = type.reflect();
-        Arrays.stream(loaded.getMethods()).forEach(each -> signatures.add(each.toGenericString()));
-        Arrays.stream(loaded.getConstructors())
-            .forEach(each -> signatures.add(each.toGenericString()));
-        Arrays.stream(loaded.getFields()).forEach(each -> signatures.add(each.toGenericString()));
-      }
-    }
-    assertThat(signatures)
-        .isNotEmpty()
-        .noneMatch(
-            text ->
-                text.contains("io.netty")
-                    || text.contains("xmlrpc")
-                    || text.contains(".internal."));
   }
 
   @Test

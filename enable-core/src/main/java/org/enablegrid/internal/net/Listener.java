@@ -73,12 +73,12 @@ public final class Listener implements AutoCloseable {
 
   /** The listener of a server that does not show it in its public API. */
   public static Listener of(PortOwner owner) {
-    return owner.listener();
+    return owner.sharedPort.listener();
   }
 
   /** Reads the files that the server's {@link #of listener} would, but writes none. Blocks. */
   public static void checkFilesOf(PortOwner owner) throws IOException {
-    owner.checkFiles();
+    owner.sharedPort.checkFiles();
   }
 
   /** Passes if this host can listen on the address. The port may be a running server's. */

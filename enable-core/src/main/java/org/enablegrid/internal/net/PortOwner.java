@@ -1,14 +1,13 @@
 package org.enablegrid.internal.net;
 
-import java.io.IOException;
-
-/** A server that shares its port with other modules, through {@link Listener#of}. */
+/**
+ * A server that shares its port with other modules, through {@link Listener#of}. A public type
+ * extends it, so it must never show that type's users a member.
+ */
 public abstract class PortOwner {
-  protected PortOwner() {}
+  final ServerPort sharedPort;
 
-  /** Internal: not part of the promised API. */
-  protected abstract Listener listener();
-
-  /** Internal: not part of the promised API. */
-  protected abstract void checkFiles() throws IOException;
+  protected PortOwner(ServerPort sharedPort) {
+    this.sharedPort = sharedPort;
+  }
 }

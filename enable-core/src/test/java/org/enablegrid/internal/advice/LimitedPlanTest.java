@@ -43,7 +43,7 @@ class LimitedPlanTest {
     KernelLimits here = HOSTS.get(host);
     StreamPlan plan =
         LimitedPlan.cover(
-            window, 0, here, LimitedPlan.guessPeer(here), false, new Abilities(max, buffers));
+            window, 0, here, LimitedPlan.guessPeer(here), false, Abilities.of(max, buffers));
 
     assertThat(List.of(plan.streams(), plan.receiveBufferBytes())).containsExactly(streams, buffer);
   }

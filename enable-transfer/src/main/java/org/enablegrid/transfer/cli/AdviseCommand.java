@@ -56,7 +56,7 @@ final class AdviseCommand implements Command {
               (it, rate) -> it.withWantedBitsPerSecond(AdviceValues.bitsPerSecond(rate)));
       request =
           arguments.apply(request, DEADLINE, (it, time) -> it.withDeadline(Units.duration(time)));
-      NetInfo info = enable.getNetInfo(arguments.has(REFRESH) ? request.withRefresh() : request);
+      NetInfo info = enable.getNetInfo(request.withRefresh(arguments.has(REFRESH)));
       show(info.advice(), context.console());
       if (arguments.has(RESULTS)) {
         show(info.results(), context.console());

@@ -97,11 +97,11 @@ final class WrapCommand implements Command {
       AdviceRequest request = request(peer, context.sites());
       request = deadline.isPresent() ? request.withDeadline(deadline.get()) : request;
       int streams = line.maxStreams();
-      NetInfo info = enable.getNetInfo(request.withAbilities(new Abilities(streams, tool.buffers)));
+      NetInfo info = enable.getNetInfo(request.withAbilities(Abilities.of(streams, tool.buffers)));
       if (tool.dialsBack && streams > 1 && isBehindNat(info)) {
         streams = 1;
         request = request.withDeadline(Duration.ZERO);
-        info = enable.getNetInfo(request.withAbilities(new Abilities(1, tool.buffers)));
+        info = enable.getNetInfo(request.withAbilities(Abilities.of(1, tool.buffers)));
       }
       Advice advice = info.advice();
       return new Outcome(line.advised(advice, streams), advice.reason(), peer, advice);

@@ -38,9 +38,9 @@ public final class TransferRequest {
     FORCED
   }
 
-  private List<Location> sources;
-  private Operation operation;
-  private List<Location> destinations;
+  private final Operation operation;
+  private final List<Location> sources;
+  private final List<Location> destinations;
   private boolean viaClient;
   private List<Location> also = List.of();
   private boolean recursive = true;
@@ -62,10 +62,11 @@ public final class TransferRequest {
   private boolean digests;
   private boolean removeSource;
 
-  private TransferRequest(Operation operation, List<Location> sources, Location destination) {
+  private TransferRequest(
+      Operation operation, List<Location> sources, List<Location> destinations) {
     this.operation = operation;
     this.sources = sources;
-    this.destinations = List.of(destination);
+    this.destinations = destinations;
   }
 
   /**
@@ -80,12 +81,12 @@ public final class TransferRequest {
   /** Copies several files or trees into one directory. */
   public static TransferRequest copy(List<Location> sources, Location destination) {
     require(!sources.isEmpty(), "a copy needs a source");
-    return new TransferRequest(Operation.COPY, List.copyOf(sources), destination);
+    return new TransferRequest(Operation.COPY, List.copyOf(sources), List.of(destination));
   }
 
   /** Makes a directory's contents equal another's, moving only what differs. A file is copied. */
   public static TransferRequest sync(Location source, Location destination) {
-    return new TransferRequest(Operation.SYNC, List.of(source), destination);
+    return new TransferRequest(Operation.SYNC, List.of(source), List.of(destination));
   }
 
   /**
@@ -93,7 +94,7 @@ public final class TransferRequest {
    * difference is no failure: see {@link Progress#filesDiffering}.
    */
   public static TransferRequest check(Location source, Location destination) {
-    return new TransferRequest(Operation.CHECK, List.of(source), destination);
+    return new TransferRequest(Operation.CHECK, List.of(source), List.of(destination));
   }
 
   /**
@@ -117,25 +118,10 @@ public final class TransferRequest {
           sites.add(destination.site().get()),
           destination.site().get() + " is named twice; give one directory at each site");
     }
-    TransferRequest request =
-        new TransferRequest(Operation.REPLICATE, List.of(source), destinations.get(0));
-    request.destinations = destinations.stream().map(Location::asDirectory).toList();
-    return request;
-  }
-
-  /** The same request with this one destination. A replication becomes a copy. */
-  public TransferRequest to(Location destination) {
-    TransferRequest copy = duplicate();
-    copy.operation = operation == Operation.REPLICATE ? Operation.COPY : operation;
-    copy.destinations = List.of(destination);
-    return copy;
-  }
-
-  /** The same request with this one source. */
-  public TransferRequest from(Location source) {
-    TransferRequest copy = duplicate();
-    copy.sources = List.of(source);
-    return copy;
+    return new TransferRequest(
+        Operation.REPLICATE,
+        List.of(source),
+        destinations.stream().map(Location::asDirectory).toList());
   }
 
   /** Whether data between two sites passes through this host. By default their servers connect. */
@@ -429,8 +415,7 @@ public final class TransferRequest {
   }
 
   private TransferRequest duplicate() {
-    TransferRequest copy = new TransferRequest(operation, sources, destination());
-    copy.destinations = destinations;
+    TransferRequest copy = new TransferRequest(operation, sources, destinations);
     copy.viaClient = viaClient;
     copy.selection = selection;
     copy.deletion = deletion;

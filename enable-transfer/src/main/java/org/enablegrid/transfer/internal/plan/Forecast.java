@@ -47,7 +47,10 @@ final class Forecast implements Work {
   Forecast(Endpoints endpoints, TransferRequest request, Consumer<ReplicationPlan> result) {
     this.request = request;
     this.result = result;
-    this.relays = new Relays(endpoints, request.destinations().stream().map(request::to).toList());
+    this.relays =
+        new Relays(
+            endpoints,
+            request.destinations().stream().map(each -> Reroute.to(request, each)).toList());
     this.dryRun =
         new Replication(
             endpoints,

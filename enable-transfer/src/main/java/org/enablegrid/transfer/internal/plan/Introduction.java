@@ -82,7 +82,7 @@ final class Introduction {
         .thenApply(
             found ->
                 found.filter(info -> info.kind() == FileInfo.Kind.DIRECTORY).isPresent()
-                    ? request.to(target.asDirectory())
+                    ? Reroute.to(request, target.asDirectory())
                     : request);
   }
 

@@ -45,7 +45,8 @@ final class Replication implements Work {
     this.endpoints = endpoints;
     this.request = request;
     this.tally = tally;
-    List<TransferRequest> copies = request.destinations().stream().map(request::to).toList();
+    List<TransferRequest> copies =
+        request.destinations().stream().map(each -> Reroute.to(request, each)).toList();
     copies.forEach(copy -> legs.add(new Leg(legs.size() + 1, copy)));
     this.relays = new Relays(endpoints, copies);
   }

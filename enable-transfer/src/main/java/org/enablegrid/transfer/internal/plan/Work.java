@@ -24,7 +24,7 @@ interface Work {
   /** Throws {@link IllegalArgumentException} if no transfer can come of the request. */
   static void check(Workshop workshop, TransferRequest request) {
     for (Location destination : request.destinations()) {
-      CopyPlan.check(workshop, request.to(destination));
+      CopyPlan.check(workshop, Reroute.to(request, destination));
     }
   }
 

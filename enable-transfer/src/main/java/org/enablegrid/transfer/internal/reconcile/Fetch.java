@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.enablegrid.transfer.internal.catalog.Store;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.plan.Reroute;
 import org.enablegrid.transfer.internal.rules.FileRecord;
 import org.enablegrid.transfer.internal.wire.Report;
 import org.enablegrid.transfer.model.FilePath;
@@ -176,7 +177,7 @@ public final class Fetch implements Transfer {
   }
 
   private TransferRequest requestFrom(List<String> sites) {
-    TransferRequest leg = request.from(at(sites.get(0)));
+    TransferRequest leg = Reroute.from(request, at(sites.get(0)));
     if (request.deadline().isPresent()) {
       Duration left = request.deadline().get().minus(progress().elapsed());
       leg = leg.withDeadline(Collections.max(List.of(left, Duration.ofMillis(1))));

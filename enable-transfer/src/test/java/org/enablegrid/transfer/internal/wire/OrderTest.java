@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.enablegrid.transfer.internal.plan.Reroute;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.IfExists;
 import org.enablegrid.transfer.model.Location;
@@ -64,6 +65,6 @@ class OrderTest {
 
     assertThat(Order.idOf(request.withStreams(2)))
         .isEqualTo(Order.idOf(request))
-        .isNotEqualTo(Order.idOf(request.to(Location.parse("b:z"))));
+        .isNotEqualTo(Order.idOf(Reroute.to(request, Location.parse("b:z"))));
   }
 }
