@@ -162,6 +162,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -349,6 +356,15 @@
                   <exclude>org.enablegrid.transfer.internal</exclude>
                   <exclude>org.enablegrid.transfer.cli</exclude>
                 </excludes>
+                <overrideCompatibilityChangeParameters>
+                  <!-- Results may grow. PublicApiTest holds the interfaces that users implement. -->
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
               </parameter>
             </configuration>
             <executions>

@@ -11,6 +11,10 @@
   <artifactId>enable-core</artifactId>
   <description>Knows network paths and gives advice on them. Moves no files.</description>
 
+  <properties>
+    <module.name>org.enablegrid</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>

@@ -11,6 +11,10 @@
   <artifactId>enable-examples</artifactId>
   <description>Short programs that use the public API.</description>
 
+  <properties>
+    <module.name>org.enablegrid.examples</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.enablegrid</groupId>

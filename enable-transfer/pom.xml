@@ -11,6 +11,10 @@
   <artifactId>enable-transfer</artifactId>
   <description>Moves files between sites, and holds the command egrid.</description>
 
+  <properties>
+    <module.name>org.enablegrid.transfer</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.enablegrid</groupId>
