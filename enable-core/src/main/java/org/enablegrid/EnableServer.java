@@ -170,7 +170,7 @@ public final class EnableServer extends PortOwner implements AutoCloseable {
     return service.known(new PathKey(local, remote, direction));
   }
 
-  /** Frees the port, stops all tests and saves the history. */
+  /** Frees the port, stops all tests and saves the history. Call it after a failed start too. */
   @Override
   public synchronized void close() {
     used = true;

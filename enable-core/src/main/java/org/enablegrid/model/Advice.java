@@ -8,7 +8,7 @@ import java.util.OptionalLong;
 /**
  * How to fill one direction of one path. What is not known is empty, never guessed.
  *
- * <p>Immutable. Methods may be added, so do not implement it.
+ * <p>Immutable. Not for implementing outside Enable.
  */
 public interface Advice {
   /** Returns the round-trip time without queueing. */

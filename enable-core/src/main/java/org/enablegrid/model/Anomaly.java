@@ -6,7 +6,7 @@ import java.time.Instant;
 /**
  * A measurement that broke with its path's history.
  *
- * <p>Immutable. Methods may be added, so do not implement it.
+ * <p>Immutable. Not for implementing outside Enable.
  */
 public interface Anomaly {
   /** Whether the change lasted. */

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * All that is known of one direction of one path.
  *
- * <p>Immutable. Methods may be added, so do not implement it.
+ * <p>Immutable. Not for implementing outside Enable.
  */
 public interface NetInfo {
   /** Returns this end of the path; the wildcard address if there is no route. */

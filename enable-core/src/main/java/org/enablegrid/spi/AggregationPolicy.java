@@ -14,7 +14,10 @@ import org.enablegrid.model.Subnet;
  * <p>Implementations are called under a lock from any thread: they must be quick and do no I/O.
  */
 public interface AggregationPolicy {
-  /** What is known of a host when it is placed. Valid only during the call. */
+  /**
+   * What is known of a host when it is placed. Valid only during the call. Not for implementing
+   * outside Enable.
+   */
   interface Host {
     /** Returns its address. */
     InetAddress address();

@@ -14,7 +14,10 @@ import org.enablegrid.model.Measurement;
  * those that its settings name. One instance serves all paths, from several threads at once.
  */
 public interface Probe {
-  /** The path to test. Valid only during the call that it is passed to. */
+  /**
+   * The path to test. Valid only during the call that it is passed to. Not for implementing outside
+   * Enable.
+   */
   interface Target {
     /** Returns the address to send from. */
     InetAddress local();

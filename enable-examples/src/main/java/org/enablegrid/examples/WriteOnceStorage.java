@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.enablegrid.transfer.TransferServer;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -107,6 +108,11 @@ public record WriteOnceStorage(Storage disk) implements Storage {
   @Override
   public Duration timePrecision(FilePath directory) throws IOException {
     return disk.timePrecision(directory);
+  }
+
+  @Override
+  public OptionalLong freeBytes(FilePath path) throws IOException {
+    return disk.freeBytes(path);
   }
 
   @Override

@@ -76,7 +76,12 @@ public final class Replicas implements AutoCloseable {
     }
   }
 
-  /** Returns the rule's id, or that of an equal rule. Rules may share a path, but may not nest. */
+  /**
+   * Returns the rule's id, or that of an equal rule. Rules may share a path, but may not nest. It
+   * looks for the origin, unless its site is out of reach.
+   *
+   * @throws IllegalArgumentException if the client lacks one of its sites, or it has expired
+   */
   public long addRule(Rule rule) throws TransferException {
     return decisions.addRule(rule);
   }
@@ -86,7 +91,7 @@ public final class Replicas implements AutoCloseable {
     return catalog.write(tables -> tables.dataSets().removeRule(id));
   }
 
-  /** Jobs that are running finish first. */
+  /** Pauses, drains or reactivates a site. Jobs that are running finish first. */
   public void setMode(String site, SiteMode mode) throws TransferException {
     catalog.change(
         tables -> {
@@ -104,6 +109,7 @@ public final class Replicas implements AutoCloseable {
         });
   }
 
+  /** Reads the catalogue alone, and contacts no site. Rules that have expired end first. */
   public GridStatus status() throws TransferException {
     reconciler.expireRules();
     return catalog.read(StatusQuery::run);
@@ -180,6 +186,9 @@ public final class Replicas implements AutoCloseable {
   /**
    * Starts a copy whose source is {@code grid:path}, and returns at once. It reads from the best
    * replicas together, and holds each file to the catalogue's checksum.
+   *
+   * @throws IllegalArgumentException if the request is no copy of that one source, names its own
+   *     files, checksums or replicas, follows links, is traced or removes its source
    */
   public Transfer start(TransferRequest request, TransferListener listener) {
     return new Fetch(catalog, grid, request, listener).start();
@@ -188,6 +197,9 @@ public final class Replicas implements AutoCloseable {
   /**
    * Queues a transfer between sites for whichever process reconciles, and returns the job's id. Its
    * files do not enter the catalogue.
+   *
+   * @throws IllegalArgumentException if an end is not at a site, or the request asks for a dry run,
+   *     digests, a trace or further replicas
    */
   public long submit(TransferRequest request) throws TransferException {
     return catalog.write(

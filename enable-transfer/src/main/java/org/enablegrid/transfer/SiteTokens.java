@@ -37,6 +37,7 @@ public final class SiteTokens {
       return id;
     }
 
+    /** What it allows, as the site reads it: a right that another implies is listed too. */
     public TokenTerms terms() {
       return terms;
     }

@@ -63,7 +63,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Methods that take a {@link Location} throw {@link IllegalArgumentException} if it names a site
  * that the builder was not given, and all throw {@link IllegalStateException} after {@link #close}.
- * Those that move no data block, do not retry, and end as {@code CANCELLED} when interrupted.
+ * Those that return a {@link Transfer} return at once, and its result holds any failure. The other
+ * operations block, so they are not for a {@link TransferListener} to call, and end as {@code
+ * CANCELLED} when interrupted. Those that move no data do not retry.
  */
 public final class TransferClient implements AutoCloseable {
   private final Network network;
@@ -313,7 +315,7 @@ public final class TransferClient implements AutoCloseable {
     return Examination.ofThisHost(new HostCheck(rtt, bytesPerSecond));
   }
 
-  /** Describes a file, directory or link. */
+  /** Describes a file, directory or link; fails as {@code NOT_FOUND} if there is none. */
   public FileInfo stat(Location location) throws TransferException {
     try (Errand errand = errand(location)) {
       return errand.stat();
@@ -398,7 +400,10 @@ public final class TransferClient implements AutoCloseable {
     }
   }
 
-  /** Not thread-safe. Building touches neither network nor disk. What it is given is left open. */
+  /**
+   * Sets up a client. Not thread-safe. Building touches neither network nor disk. What it is given
+   * is left open.
+   */
   public static final class Builder {
     private final Map<String, Site> sites = new HashMap<>();
     private @Nullable Enable enable;
@@ -459,7 +464,7 @@ public final class TransferClient implements AutoCloseable {
       return this;
     }
 
-    /** The largest socket buffer that may be requested. By default, the kernel's limit. */
+    /** The largest socket buffer that may be requested, above 0. By default, the kernel's limit. */
     public Builder maxBufferBytes(int bytes) {
       this.maxBufferBytes = Resources.checkedBufferBytes(bytes);
       return this;

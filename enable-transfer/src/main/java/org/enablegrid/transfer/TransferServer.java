@@ -230,7 +230,11 @@ public final class TransferServer implements AutoCloseable {
     }
   }
 
-  /** Where the server listens, once it has started. */
+  /**
+   * Where the server listens.
+   *
+   * @throws IllegalStateException until it has started
+   */
   public InetSocketAddress address() {
     return advice.address();
   }
@@ -271,7 +275,10 @@ public final class TransferServer implements AutoCloseable {
     advice.close();
   }
 
-  /** Not thread-safe. Building touches neither network nor disk. What it is given is left open. */
+  /**
+   * Sets up a server. Not thread-safe. Building touches neither network nor disk. What it is given
+   * is left open.
+   */
   public static final class Builder {
     private final EnableServer.Builder advice = EnableServer.builder();
     private @Nullable Path stateDirectory;

@@ -37,6 +37,7 @@ public final class Traces {
 
   private Traces() {}
 
+  /** Says what limited the rate, and where the time went. */
   public static TraceSummary summarize(Path trace) throws IOException {
     return Recording.read(trace);
   }

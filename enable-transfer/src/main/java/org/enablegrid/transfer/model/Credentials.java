@@ -123,6 +123,7 @@ public final class Credentials {
         bearerToken, x509Proxy, caDirectory, caFile, httpProxy, List.copyOf(command), remoteEgrid);
   }
 
+  /** A secret, or "" for none. May block. */
   public String bearerTokenFor(URI server) {
     return bearerToken.apply(server);
   }
@@ -139,6 +140,7 @@ public final class Credentials {
     return Optional.ofNullable(caFile);
   }
 
+  /** Empty to connect directly. It may hold a password. */
   public Optional<URI> httpProxyFor(URI url) {
     return httpProxy.apply(url);
   }

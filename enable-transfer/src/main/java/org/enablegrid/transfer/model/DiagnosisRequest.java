@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What to diagnose. Immutable: each {@code with} returns a copy. */
+/**
+ * What to diagnose. Immutable: each {@code with} returns a copy, and throws {@link
+ * IllegalArgumentException} for a value out of bounds.
+ */
 public final class DiagnosisRequest {
   private static final int MAX_RUNS = 100;
   private static final Duration SHORTEST_TRIAL = Duration.ofMillis(200);

@@ -41,7 +41,11 @@ public final class FileInfo {
     this.linkTarget = linkTarget;
   }
 
-  /** An entry with version 0 and no link target. */
+  /**
+   * An entry with version 0 and no link target, for a storage of your own to return.
+   *
+   * @throws IllegalArgumentException if the size is negative
+   */
   public static FileInfo of(FilePath path, Kind kind, long sizeBytes, Instant modified, int mode) {
     return new FileInfo(path, kind, sizeBytes, modified, mode, 0, new byte[0]);
   }
@@ -54,6 +58,7 @@ public final class FileInfo {
     return new FileInfo(path, kind, sizeBytes, modified, mode, version, linkTarget);
   }
 
+  /** Without a {@link #version}, a change that keeps size and time goes unseen. */
   public FileInfo withVersion(long version) {
     return new FileInfo(path, kind, sizeBytes, modified, mode, version, linkTarget);
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A path relative to a root. Names are bytes, as the file system holds them, so they survive any
  * locale. A path has no empty, {@code .} or {@code ..} component, and so cannot leave its root.
- * Immutable.
+ * Immutable, and compared by its bytes.
  */
 public final class FilePath implements Comparable<FilePath> {
   /** The longest path, in bytes. */

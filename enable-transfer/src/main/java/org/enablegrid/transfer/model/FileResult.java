@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /** How one file ended. Not for implementing outside Enable. */
 public interface FileResult {
-  /** Later releases may add outcomes. */
+  /** What became of the file. */
   enum Outcome {
     /** Whole, verified and flushed under its final name. */
     COPIED,
@@ -42,5 +42,6 @@ public interface FileResult {
   /** The copy's checksum, if it was computed: {@code sha256:} or {@code md5:}, then hex. */
   Optional<String> digest();
 
+  /** Whether {@link TransferRequest#withRemoveSource} took effect for this file. */
   boolean sourceRemoved();
 }

@@ -5,7 +5,7 @@ import org.enablegrid.model.Direction;
 
 /** One fault that a {@link Diagnosis} names. Not for implementing outside Enable. */
 public interface Finding {
-  /** More may be added. */
+  /** Which fault it is. */
   enum Code {
     /** Without selective acknowledgements, TCP repairs one lost packet per round trip. */
     SACK_OFF,

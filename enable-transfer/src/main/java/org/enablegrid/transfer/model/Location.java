@@ -8,7 +8,10 @@ import org.enablegrid.transfer.internal.names.NativePaths;
 import org.enablegrid.transfer.internal.names.UrlPaths;
 import org.jspecify.annotations.Nullable;
 
-/** A file or directory, on this host, at a site, or on a server that a URL names. Immutable. */
+/**
+ * A file or directory, on this host, at a site, or on a server that a URL names. Immutable, and
+ * compared by value.
+ */
 public final class Location {
   private final @Nullable String site;
   private final @Nullable URI server;

@@ -13,7 +13,8 @@ import java.util.Set;
 import org.enablegrid.transfer.internal.names.Glob;
 
 /**
- * Which of a source's files a transfer takes. Immutable: each {@code with} returns a changed copy.
+ * Which of a source's files a transfer takes. Immutable: each {@code with} returns a changed copy,
+ * and throws {@link IllegalArgumentException} for what is malformed.
  *
  * <p>Paths here are relative to the source. Where a request has several sources, or its source is a
  * file, they begin with the source's name.

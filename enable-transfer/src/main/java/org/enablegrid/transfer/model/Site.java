@@ -7,7 +7,11 @@ import java.util.function.Supplier;
 import org.enablegrid.internal.net.HostPort;
 import org.enablegrid.internal.net.Token;
 
-/** A named place that runs a transfer server, and the token that opens it. Immutable. */
+/**
+ * A named place that runs a transfer server, and the token that opens it. Immutable. A malformed
+ * name or host throws {@link IllegalArgumentException} at once; the token is read only when it is
+ * needed.
+ */
 public final class Site {
   private final String name;
   private final List<String> hosts;
@@ -70,6 +74,7 @@ public final class Site {
     return hosts;
   }
 
+  /** Gives a secret, and may block. */
   public Supplier<String> token() {
     return token;
   }

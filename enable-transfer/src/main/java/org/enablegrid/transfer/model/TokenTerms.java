@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class TokenTerms {
   private static final int MAX_LABEL_CHARS = 100;
 
-  /** One thing that a token may allow. Later releases may add more. */
+  /** One thing that a token may allow. */
   public enum Right {
     /** Lists, reads and sums files. */
     READ,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure, with a code for programs and one sentence of cause and remedy for people. */
 public final class TransferException extends IOException {
-  /** Why something failed. Numbers are permanent, and later releases may add codes. */
+  /** Why something failed. Numbers are permanent. */
   public enum Code {
     /** A fault of Enable's own. Report it. */
     INTERNAL(1),
@@ -46,6 +46,7 @@ public final class TransferException extends IOException {
       this.number = number;
     }
 
+    /** Stands for this code on the wire, in every release. */
     public int number() {
       return number;
     }

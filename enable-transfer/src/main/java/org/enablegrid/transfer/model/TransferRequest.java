@@ -12,7 +12,11 @@ import java.util.OptionalLong;
 import java.util.Set;
 import org.enablegrid.transfer.internal.names.Modes;
 
-/** What to copy, and how. Immutable: each {@code with} returns a changed copy. */
+/**
+ * What to copy, and how. Immutable: each {@code with} returns a changed copy, and throws {@link
+ * IllegalArgumentException} for a value out of bounds or a combination that could lose files. An
+ * option that is empty is left to advice or to its default.
+ */
 public final class TransferRequest {
   /** The most streams that a transfer opens to one host. */
   public static final int MAX_STREAMS = 128;
@@ -20,7 +24,7 @@ public final class TransferRequest {
   /** The most sites that one request replicates to. */
   public static final int MAX_DESTINATIONS = 64;
 
-  /** What a request does. Later releases may add operations. */
+  /** What a request does. */
   public enum Operation {
     COPY,
     SYNC,
@@ -271,9 +275,9 @@ public final class TransferRequest {
   }
 
   /**
-   * Records in this file what each host does, for {@code diagnosis.Trace} to read. Starting the
-   * transfer creates it, in place of an earlier trace, or throws {@link IllegalArgumentException}.
-   * If a later write fails, the transfer goes on, and that is its result's {@code error}.
+   * Records in this file what each host does, for {@code Traces} to read. Starting the transfer
+   * creates it, in place of an earlier trace, or throws {@link IllegalArgumentException}. If a
+   * later write fails, the transfer goes on, and that is its result's {@code error}.
    */
   public TransferRequest withTrace(Path file) {
     TransferRequest copy = duplicate();

@@ -6,6 +6,7 @@ import java.util.Optional;
 
 /** How a transfer ended. Not for implementing outside Enable. */
 public interface TransferResult {
+  /** The final totals, which count what was done before a failure too. */
   Progress totals();
 
   /** The first 1,000 files that failed. The listener hears of all. */

@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /** How a transfer drives its path, and why. Not for implementing outside Enable. */
 public interface Tuning {
-  /** What holds a rate back. {@code egrid doctor} gives the same verdicts. More may be added. */
+  /** What holds a rate back. {@code egrid doctor} gives the same verdicts. */
   enum Limit {
     /** The receiving host's socket buffer does not cover the path. */
     RECEIVE_WINDOW,

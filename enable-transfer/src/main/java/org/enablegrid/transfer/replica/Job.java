@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /** A piece of queued work, at one moment. Not for implementing outside Enable. */
 public interface Job {
-  /** Later releases may add states. */
+  /** How far it has got. */
   enum State {
     QUEUED,
     RUNNING,

@@ -3,7 +3,10 @@ package org.enablegrid.transfer.replica;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** How much work may run at once at a site, or from one site to another. Immutable. */
+/**
+ * How much work may run at once at a site, or from one site to another. Immutable: each {@code
+ * with} returns a changed copy. What is impossible throws {@link IllegalArgumentException}.
+ */
 public final class JobLimit {
   /** The most jobs that a limit can allow. */
   public static final int MAX_JOBS = 64;
@@ -37,6 +40,7 @@ public final class JobLimit {
         OptionalLong.empty());
   }
 
+  /** Allows from 1 to {@link #MAX_JOBS} jobs at once. */
   public JobLimit withJobs(int jobs) {
     if (jobs < 1 || jobs > MAX_JOBS) {
       throw new IllegalArgumentException("jobs must be from 1 to " + MAX_JOBS + ", not " + jobs);

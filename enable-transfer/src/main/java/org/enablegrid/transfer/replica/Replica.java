@@ -12,7 +12,7 @@ public interface Replica {
   /** The site name in {@code grid:path}, which stands for the catalogue. */
   String GRID = "grid";
 
-  /** Later releases may add states. */
+  /** What is known of its bytes. */
   enum State {
     /** It had the catalogue's checksum when last read. */
     VERIFIED,

@@ -4,7 +4,7 @@ import org.enablegrid.transfer.model.Location;
 
 /** Something that an operator should know. Not for implementing outside Enable. */
 public interface ReplicaFinding {
-  /** Later releases may add kinds. */
+  /** What was found. */
   enum Kind {
     MISSING,
     DAMAGED,

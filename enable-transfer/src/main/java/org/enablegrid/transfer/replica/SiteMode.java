@@ -1,6 +1,6 @@
 package org.enablegrid.transfer.replica;
 
-/** What jobs may do at a site. Later releases may add modes. */
+/** What jobs may do at a site. */
 public enum SiteMode {
   ACTIVE,
   /** It is left alone. Its replicas are unknown, and still count as copies. */

@@ -16,6 +16,9 @@ import org.enablegrid.transfer.model.TransferException;
  *
  * <p>Failures are best thrown as {@link TransferException}, whose code decides what is retried and
  * whose message names the path; any other {@link IOException} counts as {@code STORAGE}.
+ *
+ * <p>A storage that wraps another must pass the default methods on too, or go without what they
+ * give.
  */
 public interface Storage extends Closeable {
   /** Describes what has this name; empty if nothing has. */
