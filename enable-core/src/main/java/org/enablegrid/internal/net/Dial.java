@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection in the making: a race among a host's addresses, run on one event loop. */
 final class Dial {
-  /** RFC 8305's Connection Attempt Delay. */
-  private static final long HEAD_START_MILLIS = 250;
-
   private final Network network;
   private final EventLoop loop;
   private final HostPort peer;
@@ -110,7 +107,8 @@ final class Dial {
     beforeConnect.accept(channel);
     if (!untried.isEmpty()) {
       nextAttempt =
-          loop.schedule(() -> onLoop(this::attemptNext), HEAD_START_MILLIS, TimeUnit.MILLISECONDS);
+          loop.schedule(
+              () -> onLoop(this::attemptNext), Network.HEAD_START_MILLIS, TimeUnit.MILLISECONDS);
     }
     long startNanos = System.nanoTime();
     channel

@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  * loaded, opened or started before its first use, and all threads are daemons.
  */
 public final class Network implements AutoCloseable {
+  /** RFC 8305's Connection Attempt Delay. */
+  public static final long HEAD_START_MILLIS = 250;
+
   private static final int MAX_LOOPS = 16;
   private static final int STOP_TIMEOUT_SECONDS = 5;
   private static final int PAGE_BYTES = 8192;
@@ -133,8 +136,12 @@ public final class Network implements AutoCloseable {
       Consumer<Channel> beforeConnect,
       ChannelHandler initializer) {
     Dial dial = new Dial(this, peer, beforeConnect, initializer);
-    InetAddress[] found = addresses.toArray(InetAddress[]::new);
-    return dial.start(timeout, () -> dial.race(Dial.alternateFamilies(found, peer.port())));
+    return dial.start(timeout, () -> dial.race(inDialOrder(addresses, peer.port())));
+  }
+
+  /** The order in which a host's addresses are tried: the families take turns. */
+  public static List<InetSocketAddress> inDialOrder(List<InetAddress> addresses, int port) {
+    return Dial.alternateFamilies(addresses.toArray(InetAddress[]::new), port);
   }
 
   /** Closes every channel and stops the loops. Waits for that, unless called from one of them. */

@@ -7,9 +7,7 @@ import static jdk.net.ExtendedSocketOptions.TCP_KEEPINTERVAL;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketOption;
 import java.net.URLDecoder;
@@ -19,6 +17,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.enablegrid.internal.net.HostPort;
+import org.enablegrid.internal.net.Network;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.remote.foreign.GridTls;
 import org.enablegrid.transfer.internal.remote.foreign.Remote;
@@ -54,31 +53,35 @@ final class Login {
   }
 
   /**
-   * @param opened hears of each socket before it can block, so that another thread can close it
+   * @param opened hears of the connection before it can block, so that another thread can close it
    */
   Session open(Consumer<Closeable> opened) throws IOException {
     GridTls.Identity user = gsi == null ? null : gsi.user();
-    IOException failure = null;
-    for (InetAddress address : remote.resolve(host)) {
-      Socket socket = new Socket(Proxy.NO_PROXY);
-      opened.accept(socket);
-      long startNanos = System.nanoTime();
-      try {
-        socket.connect(new InetSocketAddress(address, host.port()), CONNECT_MILLIS);
-      } catch (IOException e) {
-        socket.close();
-        failure = e;
-        continue;
-      }
-      try {
-        return logIn(socket, user, System.nanoTime() - startNanos);
-      } catch (IOException | RuntimeException e) {
-        socket.close();
-        throw e;
-      }
+    AddressRace race = new AddressRace(threads, CONNECT_MILLIS);
+    opened.accept(race);
+    AddressRace.Winner winner = connect(race);
+    try {
+      return logIn(winner.socket(), user, winner.connectNanos());
+    } catch (IOException | RuntimeException e) {
+      race.close();
+      throw e;
     }
-    IOException last = requireNonNull(failure);
-    throw Remote.unreachable(host, Failures.describe(last), last);
+  }
+
+  private AddressRace.Winner connect(AddressRace race) throws TransferException {
+    List<InetSocketAddress> addresses = Network.inDialOrder(remote.resolve(host), host.port());
+    try {
+      return race.run(addresses);
+    } catch (IOException e) {
+      throw new TransferException(
+          TransferException.Code.UNREACHABLE,
+          "cannot reach "
+              + host
+              + ": "
+              + Failures.describe(e)
+              + "; check the address and the firewall",
+          e);
+    }
   }
 
   private Session logIn(Socket socket, GridTls.@Nullable Identity user, long rttNanos)
