@@ -259,3 +259,21 @@ def test_bad_credentials_are_named(peers, far, tmp_path):
         assert run.wait() == 1
         assert words in run.output
     assert not list(far.iterdir())
+
+
+def test_a_server_that_cannot_encrypt_gets_no_file_unless_asked(peers, far, tmp_path):
+    peers.globus(2815, "-allow-disabled-login", "-disable-command-list", "PROT", host="server")
+    url, file = f"{GSI}:2815{far}", write_noise(tmp_path / "file", 1000)
+
+    def refused(*ends):
+        run = peers.egrid("cp", *ends)
+        assert run.wait() == 1
+        return run.output
+
+    assert "does not speak GSI" in refused(file, f"{GSI}:21{far}/")
+    assert "cannot encrypt" in refused(file, f"{url}/")
+    assert not list(far.iterdir())
+    peers.copy("--no-encrypt", file, f"{url}/")
+    assert digest(far / "file") == digest(file)
+    assert "cannot encrypt" in refused(f"{url}/file", tmp_path / "back")
+    assert not (tmp_path / "back").exists()

@@ -248,7 +248,8 @@ class GridCommandsTest {
     assertThat(egrid("cp -r --json grid:@/. @").succeeds().json())
         .containsEntry("/files_copied", "2")
         .containsEntry("/files_failed", "0")
-        .containsEntry("/bytes_found", "11");
+        .containsEntry("/bytes_found", "11")
+        .containsKey("/bypassed/0/location");
     assertThat(here.resolve("sub/one")).hasContent("first");
     assertThat(here.resolve("two")).hasContent("second");
     exits(0, "cp grid:@/two d:@/renamed");
