@@ -73,14 +73,7 @@ final class Login {
     try {
       return race.run(addresses);
     } catch (IOException e) {
-      throw new TransferException(
-          TransferException.Code.UNREACHABLE,
-          "cannot reach "
-              + host
-              + ": "
-              + Failures.describe(e)
-              + "; check the address and the firewall",
-          e);
+      throw Remote.unreachable(host, Failures.describe(e), e);
     }
   }
 
