@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.analysis;
 
+import org.enablegrid.transfer.internal.diagnosis.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -68,7 +69,7 @@ public final class ReportPage {
   private static Map<String, Object> verdict(Verdict verdict) {
     return Map.of(
         "limit", verdict.limit().map(TuningEvents::key).orElse(""),
-        "headline", Words.capitalised(verdict.clause()),
+        "headline", verdict.headline(),
         "evidence", verdict.evidence(),
         "advice", verdict.advice());
   }

@@ -1,5 +1,7 @@
 package org.enablegrid.transfer.internal.analysis;
 
+import java.util.Locale;
+import org.enablegrid.transfer.internal.diagnosis.Words;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
@@ -126,7 +128,7 @@ record Verdict(Optional<Limit> limit, String clause, String evidence, String adv
     }
     StringBuilder text = new StringBuilder("TCP carried " + Words.rate(flow.bytesPerSecond()));
     if (flow.linkBytesPerSecond() > 0) {
-      text.append(" of the link's " + Words.rate((double) flow.linkBytesPerSecond()));
+      text.append(" of the link's " + Words.rate(flow.linkBytesPerSecond()));
     }
     flow.retransmittedShare()
         .ifPresent(
@@ -169,8 +171,9 @@ record Verdict(Optional<Limit> limit, String clause, String evidence, String adv
     return new Verdict(Optional.of(limit), clause(limit, flow), evidence, advice);
   }
 
-  @Override
-  public String toString() {
-    return (Words.capitalised(clause) + ". " + evidence + " " + advice).strip();
+  /** The clause, as the start of a sentence. */
+String headline() { return clause.substring(0, 1).toUpperCase(Locale.ROOT) + clause.substring(1); }
+
+@Override public String toString() { return (headline() + ". " + evidence + " " + advice).strip();
   }
 }

@@ -5,27 +5,28 @@ import java.math.MathContext;
 import java.util.List;
 import org.enablegrid.transfer.model.Finding;
 
-/** Quantities and hosts, as evidence names them. */
-final class Words {
-  private static final MathContext THREE_DIGITS = new MathContext(3);
-
+/** Quantities and hosts, as the evidence of a diagnosis or a trace names them. */
+public final class Words {
   private Words() {}
 
-  static String rate(long bytesPerSecond) {
-    return scaled(8.0 * bytesPerSecond) + "bit/s";
-  }
+  public static String rate(long bytesPerSecond) { return rate((double) bytesPerSecond); }
+
+public static String rate(double bytesPerSecond) { return scaled(8 * bytesPerSecond) + "bit/s"; }
 
   static String bytes(long bytes) {
     return scaled((double) bytes) + "B";
   }
 
   static String time(long micros) {
-    return micros < 1_000_000 ? number(micros / 1e3) + " ms" : number(micros / 1e6) + " s";
-  }
+    return micros < 1_000_000 ? millis(micros) : number(micros / 1e6) + " s"; }
 
-  static String percent(double share) {
-    return BigDecimal.valueOf(100 * share).round(new MathContext(2)).toPlainString() + "%";
-  }
+public static String millis(long micros) { return number(micros / 1e3) + " ms"; }
+
+  public static String percent(double share) { return rounded(100 * share, 2).toPlainString() + "%"; }
+
+public static BigDecimal rounded(double value, int digits) {
+  return BigDecimal.valueOf(value).round(new MathContext(digits)).stripTrailingZeros();
+}
 
   static String host(Finding.Host host) {
     return switch (host) {
@@ -46,6 +47,6 @@ final class Words {
   }
 
   private static String number(double value) {
-    return BigDecimal.valueOf(value).round(THREE_DIGITS).stripTrailingZeros().toPlainString();
+    return rounded(value, 3).toPlainString();
   }
 }
