@@ -54,24 +54,24 @@ final class TransferRun {
     request = SelectionOptions.apply(request, arguments, context);
     request = CopyOptions.traced(request, arguments, context);
     boolean quiet = arguments.has(QUIET);
-    Findings findings = new Findings(request, console);
+    Differences differences = new Differences(request, console);
     Receipt receipt = SelectionOptions.receipt(request, arguments, context);
     CopyMonitor monitor = new CopyMonitor(context, quiet);
     if (receipt != null || request.dryRun() || request.removeSource()) {
-      monitor.tell(receipt == null ? findings : findings.andThen(receipt));
+      monitor.tell(receipt == null ? differences : differences.andThen(receipt));
     }
     CopyReport report = watch(monitor, starter, request, receipt);
     if (console.isJson()) {
-      findings.writeTo(console.json(), report.result().totals());
+      differences.writeTo(console.json(), report.result().totals());
       report.writeTo(console.json());
     }
     if (receipt != null) {
       receipt.finish(report.result().error());
     }
     report.throwIfStopped();
-    int exitCode = findings.exitCode(report);
+    int exitCode = differences.exitCode(report);
     if (!quiet && (exitCode != ExitCode.FAILED || report.result().totals().filesDiffering() > 0)) {
-      console.print(findings.summary(report));
+      console.print(differences.summary(report));
       console.flush();
     }
     return exitCode;

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * again.
  */
 final class Scan {
-  private static final int IDS_PER_SET_BITS = 16;
+  private static final int BLOCK_ID_BITS = 16;
 
   private final Store store;
   private final Grid grid;
@@ -168,11 +168,11 @@ final class Scan {
     }
 
     private BitSet blockOf(long id) {
-      return listed.computeIfAbsent(id >> IDS_PER_SET_BITS, block -> new BitSet());
+      return listed.computeIfAbsent(id >> BLOCK_ID_BITS, block -> new BitSet());
     }
 
     private static int bitOf(long id) {
-      return (int) (id % (1 << IDS_PER_SET_BITS));
+      return (int) (id % (1 << BLOCK_ID_BITS));
     }
 
     private void suspect(long id) throws TransferException {

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.enablegrid.transfer.internal.catalog.Catalog;
-import org.enablegrid.transfer.internal.catalog.Engine;
+import org.enablegrid.transfer.internal.catalog.JobScheduler;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.rules.JobKind;
 import org.enablegrid.transfer.internal.rules.JobRecord;
@@ -24,7 +24,7 @@ final class Worker implements AutoCloseable {
   private final String name = hostName() + ":" + ProcessHandle.current().pid();
   private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
   private final Semaphore endings = new Semaphore(0);
-  private final Engine engine;
+  private final JobScheduler scheduler;
   private volatile boolean closed;
   private long renewedNanos = System.nanoTime();
 
@@ -32,7 +32,7 @@ final class Worker implements AutoCloseable {
     this.catalog = catalog;
     this.grid = grid;
     this.measurements = measurements;
-    this.engine = new Engine(catalog, name, kinds, this::run);
+    this.scheduler = new JobScheduler(catalog, name, kinds, this::run);
   }
 
   private static String hostName() {
@@ -69,7 +69,7 @@ final class Worker implements AutoCloseable {
 
   /** Takes the jobs that are due, and looks after those that run. Call it about once a second. */
   void tend() throws TransferException {
-    engine.poll();
+    scheduler.poll();
     if (!leases.isEmpty() && System.nanoTime() - renewedNanos >= RENEW_MILLIS * 1_000_000) {
       renewedNanos = System.nanoTime();
       catalog.change(tables -> leases.forEach(lease -> lease.renew(tables)));
@@ -91,9 +91,9 @@ final class Worker implements AutoCloseable {
   public void close() {
     closed = true;
     leases.forEach(Lease::stop);
-    // The engine must be able to wait for the jobs to be given back.
+    // The scheduler must be able to wait for the jobs to be given back.
     boolean interrupted = Thread.interrupted();
-    engine.close();
+    scheduler.close();
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

@@ -52,17 +52,17 @@ public record Admission(List<JobLimit> limits, Map<String, SiteMode> modes) {
   private List<JobLimit> limitsOf(JobRecord job) {
     List<JobLimit> own = new ArrayList<>();
     if (job.kind().isLimited()) {
-      job.sites().forEach(site -> own.add(setOr(JobLimit.ofSite(site))));
+      job.sites().forEach(site -> own.add(configuredOr(JobLimit.ofSite(site))));
       if (!job.work().source().isEmpty()) {
         job.work()
             .targets()
-            .forEach(to -> own.add(setOr(JobLimit.ofLink(job.work().source(), to))));
+            .forEach(to -> own.add(configuredOr(JobLimit.ofLink(job.work().source(), to))));
       }
     }
     return own;
   }
 
-  private JobLimit setOr(JobLimit standard) {
+  private JobLimit configuredOr(JobLimit standard) {
     return limits.stream()
         .filter(limit -> limit.site().equals(standard.site()) && limit.to().equals(standard.to()))
         .findFirst()

@@ -6,7 +6,7 @@ import org.enablegrid.transfer.model.Progress;
 import org.enablegrid.transfer.model.TransferRequest;
 
 /** Shows and counts what a check or dry run finds, and what a transfer removes. */
-final class Findings implements Consumer<FileResult> {
+final class Differences implements Consumer<FileResult> {
   private final TransferRequest request;
   private final Console console;
   private final boolean check;
@@ -16,7 +16,7 @@ final class Findings implements Consumer<FileResult> {
   private long bytesToCopy;
   private long sourcesRemoved;
 
-  Findings(TransferRequest request, Console console) {
+  Differences(TransferRequest request, Console console) {
     this.request = request;
     this.console = console;
     this.check = request.operation() == TransferRequest.Operation.CHECK;

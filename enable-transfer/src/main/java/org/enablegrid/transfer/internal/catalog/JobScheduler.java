@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * db-scheduler on a catalogue. It gives each due job to one worker, keeps the heartbeats, and gives
  * a dead worker's jobs to another.
  */
-public final class Engine implements AutoCloseable {
+public final class JobScheduler implements AutoCloseable {
   /** Runs one pick of a job, and ends or requeues the job in {@link JobTable}. */
   public interface Handler {
     void run(long jobId, long taskVersion) throws TransferException;
@@ -41,7 +41,7 @@ public final class Engine implements AutoCloseable {
   private final Scheduler scheduler;
 
   /** Starts to take jobs of these kinds. */
-  public Engine(Catalog catalog, String worker, Set<JobKind> kinds, Handler handler) {
+  public JobScheduler(Catalog catalog, String worker, Set<JobKind> kinds, Handler handler) {
     List<Task<?>> tasks = new ArrayList<>();
     kinds.forEach(kind -> tasks.add(task(kind, handler)));
     scheduler =
