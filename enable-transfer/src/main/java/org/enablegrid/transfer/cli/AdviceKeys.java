@@ -31,7 +31,7 @@ final class AdviceKeys {
   static final Setting<Duration> PERIOD = new Setting<>("period", Units::duration);
   static final Setting<Duration> IDLE_LIMIT = new Setting<>("idle-limit", Units::duration);
   static final Setting<Duration> CACHE_AGE = new Setting<>("cache-age", Units::duration);
-  static final Setting<Boolean> PASSIVE = new Setting<>("passive", AdviceValues::yesOrNo);
+  static final Setting<Boolean> PASSIVE = new Setting<>("passive", Choices::yesOrNo);
   static final Setting<Long> MAX_PROBE_RATE =
       new Setting<>("max-probe-rate", AdviceValues::bitsPerSecond);
   static final Setting<AggregationPolicy> AGGREGATE =

@@ -1,6 +1,8 @@
 package org.enablegrid.transfer.cli;
 
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.function.BiFunction;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +48,7 @@ final class AdviceValues {
       return new Entry(subjects, options);
     }
 
-    <T> T apply(T target, String name, java.util.function.BiFunction<T, String, T> change) {
+    <T> T apply(T target, String name, BiFunction<T, String, T> change) {
       String value = options.get(name);
       return value == null ? target : change.apply(target, value);
     }
@@ -121,18 +123,10 @@ final class AdviceValues {
     return 8 * Math.min(Long.MAX_VALUE / 8, Units.bytesPerSecond(withUnit(text, "45Mbit")));
   }
 
-  static boolean yesOrNo(String text) {
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "yes", "true", "on", "1" -> true;
-      case "no", "false", "off", "0" -> false;
-      default -> throw new IllegalArgumentException(OsText.quote(text) + " is not yes or no");
-    };
-  }
-
   static URI address(String text) {
     try {
       return new URI(text);
-    } catch (java.net.URISyntaxException e) {
+    } catch (URISyntaxException e) {
       // It is not shown: a webhook's path is often its secret.
       throw new IllegalArgumentException("this is not an http:// or https:// address", e);
     }

@@ -28,4 +28,12 @@ final class Choices {
     }
     throw Spelling.notOneOf(text, names);
   }
+
+  static boolean yesOrNo(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "yes", "true", "on", "1" -> true;
+      case "no", "false", "off", "0" -> false;
+      default -> throw new IllegalArgumentException(OsText.quote(text) + " is not yes or no");
+    };
+  }
 }

@@ -106,9 +106,7 @@ final class Config {
       }
       keys.add(setting.key());
     }
-    String nearest = Spelling.nearest(assignment.key(), keys).orElseThrow();
-    throw assignment.error(
-        "unknown key " + OsText.quote(assignment.key()) + "; the nearest is '" + nearest + "'");
+    throw assignment.unknownKey(keys);
   }
 
   private static <T> T parse(Setting<T> setting, Assignment assignment) {

@@ -106,12 +106,12 @@ final class CopyMonitor implements TransferListener {
   @Override
   public void retrying(TransferException cause, Duration delay) {
     if (!quiet) {
-      warn(cause.getMessage() + " (trying again in " + Format.duration(delay) + ")");
+      warn(Failures.retrying(cause, delay));
     }
   }
 
   @Override
   public void bypassed(Location location, String reason) {
-    warn(location + ": not relied on, as " + reason);
+    warn(Failures.bypassed(location, reason));
   }
 }

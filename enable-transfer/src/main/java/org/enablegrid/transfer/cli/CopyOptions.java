@@ -64,7 +64,7 @@ final class CopyOptions {
     }
     Path file = arguments.get(TRACE, context.environment()::path).orElseThrow();
     List<String> excludes = new ArrayList<>(request.selection().excludes());
-    excludes.addAll(Receipt.patternsOf(file, request));
+    excludes.addAll(OwnFiles.patternsOf(file, request));
     return request.withTrace(file).withSelection(request.selection().withExcludes(excludes));
   }
 

@@ -52,16 +52,16 @@ record CopyReport(
       if (totals.bytesResumed() > 0) {
         line.append(", " + Format.bytes(totals.bytesResumed()) + " resumed");
       }
-      appendCount(line, upToDate, "already up to date");
+      Format.appendCount(line, upToDate, "already up to date");
     } else if (upToDate > 0) {
       line.append(Format.count(upToDate, "file") + " already up to date");
     } else {
       line.append(totals.filesFound() == 0 ? "No files to copy" : "Copied no files");
     }
     line.append(counts);
-    appendCount(line, kept, "existing kept");
-    appendCount(line, special, "special skipped");
-    appendCount(line, totals.filesFailed(), "failed");
+    Format.appendCount(line, kept, "existing kept");
+    Format.appendCount(line, special, "special skipped");
+    Format.appendCount(line, totals.filesFailed(), "failed");
     if (copied > 0 && result.tuning().isPresent()) {
       Tuning tuning = result.tuning().get();
       line.append("; " + Format.streams(tuning.streams(), tuning.bufferBytes()));
@@ -114,12 +114,6 @@ record CopyReport(
   }
 
   private double bytesPerSecond() {
-    return result.totals().bytesMoved() * 1e9 / Math.max(1, result.totals().elapsed().toNanos());
-  }
-
-  static void appendCount(StringBuilder line, long count, String what) {
-    if (count > 0) {
-      line.append(", " + count + " " + what);
-    }
+    return Format.meanBytesPerSecond(result.totals());
   }
 }

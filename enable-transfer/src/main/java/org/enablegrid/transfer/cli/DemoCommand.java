@@ -168,7 +168,7 @@ final class DemoCommand implements Command {
     if (console.isJson()) {
       console.json().object("advice");
     }
-    AdviseCommand.show(advice, console);
+    AdviceReport.show(advice, console);
     console.print(
         "\nLoopback needs no tuning. A long path gets the streams and buffers that fill it.");
   }

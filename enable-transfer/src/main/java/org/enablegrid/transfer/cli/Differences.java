@@ -86,27 +86,27 @@ final class Differences implements Consumer<FileResult> {
     Progress totals = report.result().totals();
     StringBuilder rest = new StringBuilder();
     if (!request.dryRun()) {
-      CopyReport.appendCount(rest, totals.filesDeleted(), "deleted");
-      CopyReport.appendCount(rest, sourcesRemoved, "removed from the source");
+      Format.appendCount(rest, totals.filesDeleted(), "deleted");
+      Format.appendCount(rest, sourcesRemoved, "removed from the source");
       return report.summary(rest.toString());
     }
     if (check) {
       rest.append(Format.count(report.upToDate(), "file") + " equal");
-      CopyReport.appendCount(rest, different, "different");
-      CopyReport.appendCount(rest, missing, "missing");
-      CopyReport.appendCount(rest, extra, "extra");
+      Format.appendCount(rest, different, "different");
+      Format.appendCount(rest, missing, "missing");
+      Format.appendCount(rest, extra, "extra");
     } else {
       rest.append(
           "Would copy "
               + Format.count(missing + different, "file")
               + ", "
               + Format.bytes(bytesToCopy));
-      CopyReport.appendCount(rest, extra, "to delete");
-      CopyReport.appendCount(rest, report.upToDate(), "already up to date");
-      CopyReport.appendCount(rest, report.kept(), "existing kept");
+      Format.appendCount(rest, extra, "to delete");
+      Format.appendCount(rest, report.upToDate(), "already up to date");
+      Format.appendCount(rest, report.kept(), "existing kept");
     }
-    CopyReport.appendCount(rest, report.special(), "special skipped");
-    CopyReport.appendCount(rest, totals.filesFailed(), "failed");
+    Format.appendCount(rest, report.special(), "special skipped");
+    Format.appendCount(rest, totals.filesFailed(), "failed");
     return rest.toString();
   }
 }

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.cli;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -40,7 +41,15 @@ final class Failures {
     return location + ": " + message.substring(message.startsWith(site) ? site.length() : 0);
   }
 
-  /** The failure's code in JSON. */
+  static String retrying(TransferException cause, Duration delay) {
+  return cause.getMessage() + " (trying again in " + Format.duration(delay) + ")";
+}
+
+static String bypassed(Location location, String reason) {
+  return location + ": not relied on, as " + reason;
+}
+
+/** The failure's code in JSON. */
   static String code(Throwable failure) {
     if (failure instanceof TransferException transfer) {
       return Choices.name(transfer.code());

@@ -47,7 +47,7 @@ final class FindingOutput implements Consumer<ReplicaFinding> {
     counts.forEach(
         (kind, count) -> {
           if (!Choices.name(kind).equals(field)) {
-            CopyReport.appendCount(line, count, Choices.name(kind));
+            Format.appendCount(line, count, Choices.name(kind));
           }
         });
     console.print(line.toString());

@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.cli;
 
+import org.enablegrid.transfer.model.Progress;
 import java.time.Duration;
 import java.util.List;
 
@@ -21,7 +22,12 @@ final class Format {
     return scaled(bytesPerSecond, "B/s");
   }
 
-  static String duration(Duration duration) {
+  /** What moved, over all the time so far. */
+static double meanBytesPerSecond(Progress progress) {
+  return progress.bytesMoved() * 1e9 / Math.max(1, progress.elapsed().toNanos());
+}
+
+static String duration(Duration duration) {
     long seconds = duration.toSeconds();
     if (seconds == 0) {
       return threeDigits(duration.toNanos() / 1e6) + " ms";
@@ -63,5 +69,12 @@ final class Format {
     int scale = value >= 9.995 ? 10 : 100;
     long units = Math.round(value * scale);
     return units / scale + "." + Long.toString(scale + units % scale).substring(1);
+  }
+
+  /** Adds ", 3 failed", unless the count is 0. */
+  static void appendCount(StringBuilder line, long count, String what) {
+    if (count > 0) {
+      line.append(", " + count + " " + what);
+    }
   }
 }

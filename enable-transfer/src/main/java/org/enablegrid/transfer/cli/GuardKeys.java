@@ -12,9 +12,9 @@ final class GuardKeys {
   private static final Duration DEFAULT_DRAIN_TIME = Duration.ofSeconds(20);
 
   private static final Setting<Boolean> READ_ONLY =
-      new Setting<>("read-only", AdviceValues::yesOrNo);
+      new Setting<>("read-only", Choices::yesOrNo);
   private static final Setting<Boolean> REQUIRE_ENCRYPTION =
-      new Setting<>("require-encryption", AdviceValues::yesOrNo);
+      new Setting<>("require-encryption", Choices::yesOrNo);
   private static final Setting<List<Subnet>> ALLOWED_NETWORKS =
       new Setting<>("allowed-networks", Setting::networks);
   private static final Setting<Long> MAX_RATE = new Setting<>("max-rate", GuardKeys::rate);

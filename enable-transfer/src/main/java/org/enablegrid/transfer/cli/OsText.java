@@ -66,7 +66,9 @@ final class OsText {
     return path.isRoot() ? "." : decode(path.toBytes());
   }
 
-  /** The location's exact text: its {@code toString()} with the escapes undone. */
+  static String of(Path path) { return of(Location.of(path)); }
+
+/** The location's exact text: its {@code toString()} with the escapes undone. */
   static String of(Location location) {
     byte[] shown = location.toString().getBytes(UTF_8);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(shown.length);

@@ -65,7 +65,7 @@ final class PathsCommand implements Command {
         .put("remote", path.remote().getHostAddress())
         .put("direction", Choices.name(path.direction()))
         .put("kept_by", row.keeper());
-    AdviseCommand.write(path.advice(), json);
+    AdviceReport.write(path.advice(), json);
     json.end();
   }
 

@@ -58,32 +58,12 @@ final class Receipt implements Consumer<FileResult> {
   }
 
   private static Path partOf(Path named) {
-    return OsText.toPath(OsText.of(Location.of(named)) + ".part");
+    return OsText.toPath(OsText.of(named) + ".part");
   }
 
   /** Patterns that keep a request from copying or deleting its own receipt as that grows. */
   static List<String> patternsOfPart(Path named, TransferRequest request) {
-    return patternsOf(partOf(named), request);
-  }
-
-  /** Those that match a local file, in each of the request's trees that holds it. */
-  static List<String> patternsOf(Path file, TransferRequest request) {
-    Path part = file.toAbsolutePath().normalize();
-    List<Location> trees = new ArrayList<>(request.sources());
-    if (request.operation() != TransferRequest.Operation.COPY) {
-      trees.add(request.destination());
-    }
-    List<String> patterns = new ArrayList<>();
-    for (Location tree : trees) {
-      Path top = tree.localPath().map(path -> path.toAbsolutePath().normalize()).orElse(null);
-      if (top != null && part.startsWith(top) && !part.equals(top)) {
-        boolean byName = request.sources().size() > 1 && !tree.isContents();
-        Path below = part.subpath(top.getNameCount() - (byName ? 1 : 0), part.getNameCount());
-        String text = new String(OsText.encode(OsText.of(Location.of(below))), UTF_8);
-        patterns.add("/" + text.replaceAll("[*?\\[\\\\]", "\\\\$0"));
-      }
-    }
-    return patterns;
+    return OwnFiles.patternsOf(partOf(named), request);
   }
 
   /**

@@ -31,7 +31,7 @@ final class ReportCommand implements Command {
     ResultFile.write(output, trace, out -> out.write(page));
     context.console().print("Wrote " + OsText.show(output));
     if (context.console().isJson()) {
-      context.console().json().put("output", OsText.of(Location.of(output)));
+      context.console().json().put("output", OsText.of(output));
     }
     return ExitCode.DONE;
   }

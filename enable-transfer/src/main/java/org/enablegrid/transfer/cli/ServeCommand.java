@@ -224,8 +224,8 @@ final class ServeCommand implements Command {
     if (console.isJson()) {
       JsonOutput json = console.json();
       json.put("address", host.getHostAddress()).put("port", address.getPort());
-      root.ifPresent(path -> json.put("root", OsText.of(Location.of(path))));
-      json.put("token_file", OsText.of(Location.of(token))).finish();
+      root.ifPresent(path -> json.put("root", OsText.of(path)));
+      json.put("token_file", OsText.of(token)).finish();
       console.flush();
     }
   }

@@ -66,7 +66,7 @@ final class SshServeCommand implements Command {
       console.flush();
       for (String line = client.readLine(); line != null; line = client.readLine()) {
         Path real = resolve(OsText.decode(HexFormat.of().parseHex(line)), environment);
-        console.print(HexFormat.of().formatHex(OsText.encode(OsText.of(Location.of(real)))));
+        console.print(HexFormat.of().formatHex(OsText.encode(OsText.of(real))));
         console.flush();
       }
     }

@@ -72,8 +72,8 @@ record StatusOutput(GridStatus status, List<ReplicaFinding> troubles) {
     if (set.rules().isEmpty()) {
       return line + ", no rule";
     }
-    CopyReport.appendCount(line, set.backlogFiles() - set.stuckFiles(), "waiting");
-    CopyReport.appendCount(line, set.stuckFiles(), "stuck");
+    Format.appendCount(line, set.backlogFiles() - set.stuckFiles(), "waiting");
+    Format.appendCount(line, set.stuckFiles(), "stuck");
     return line
         + (!set.scanned()
             ? ", awaiting 'egrid reconcile'"

@@ -43,7 +43,7 @@ final class StreamCopy implements TransferListener {
   private StreamCopy(Arguments arguments, Context context) {
     this.context = context;
     this.console = context.console();
-    this.quiet = arguments.values().containsKey("--quiet");
+    this.quiet = arguments.has(TransferRun.QUIET);
     this.upload = arguments.operands().get(0).equals(DASH);
   }
 
@@ -111,7 +111,7 @@ final class StreamCopy implements TransferListener {
   }
 
   private static String soFar(Progress progress) {
-    double bytesPerSecond = progress.bytesMoved() * 1e9 / Math.max(1, progress.elapsed().toNanos());
+    double bytesPerSecond = Format.meanBytesPerSecond(progress);
     return Format.bytes(progress.bytesMoved()) + " so far  " + Format.byteRate(bytesPerSecond);
   }
 
@@ -141,14 +141,14 @@ final class StreamCopy implements TransferListener {
   @Override
   public void bypassed(Location location, String reason) {
     if (!quiet) {
-      warnings.add(location + ": not relied on, as " + reason);
+      warnings.add(Failures.bypassed(location, reason));
     }
   }
 
   @Override
   public void retrying(TransferException cause, Duration delay) {
     if (!quiet) {
-      warnings.add(cause.getMessage() + " (trying again in " + Format.duration(delay) + ")");
+      warnings.add(Failures.retrying(cause, delay));
     }
   }
 }

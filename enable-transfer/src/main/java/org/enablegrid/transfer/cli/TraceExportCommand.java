@@ -34,7 +34,7 @@ final class TraceExportCommand implements Command {
     if (output != null) {
       ResultFile.write(output, trace, out -> Traces.export(trace, format, out));
       if (console.isJson()) {
-        console.json().put("output", OsText.of(Location.of(output)));
+        console.json().put("output", OsText.of(output));
       }
     } else if (console.isJson()) {
       throw new UsageException(

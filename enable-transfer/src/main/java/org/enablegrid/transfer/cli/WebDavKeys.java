@@ -51,6 +51,6 @@ final class WebDavKeys {
     issuer = entry.apply(issuer, "audience", (it, all) -> it.withAudiences(Assignment.items(all)));
     issuer = entry.apply(issuer, "keys", (it, file) -> it.withKeyFile(OsText.toPath(file)));
     return entry.apply(
-        issuer, "third-party", (it, word) -> it.withThirdPartyCopy(AdviceValues.yesOrNo(word)));
+        issuer, "third-party", (it, word) -> it.withThirdPartyCopy(Choices.yesOrNo(word)));
   }
 }

@@ -138,7 +138,7 @@ final class WrapCommand implements Command {
     if (outcome.peer() != null && outcome.advice() != null) {
       json.put("host", outcome.peer().host())
           .put("direction", Choices.name(outcome.peer().direction()));
-      AdviseCommand.write(outcome.advice(), json.object("advice"));
+      AdviceReport.write(outcome.advice(), json.object("advice"));
       json.end();
     }
   }

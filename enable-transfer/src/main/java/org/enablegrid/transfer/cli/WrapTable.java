@@ -135,15 +135,10 @@ final class WrapTable {
       case "max-buffer" -> tool.maxBufferBytes = Units.bufferBytes(value);
       case "max-streams" -> tool.maxStreams = Units.integer(value, 1, 1000);
       case "default-streams" -> tool.defaultStreams = Units.integer(value, 1, 1000);
-      case "dials-back" -> tool.dialsBack = AdviceValues.yesOrNo(value);
+      case "dials-back" -> tool.dialsBack = Choices.yesOrNo(value);
       case "streams", "buffer" -> tool.additions.add(addition(line.key().equals("streams"), value));
       default ->
-          throw line.error(
-              "unknown key "
-                  + OsText.quote(line.key())
-                  + "; the nearest is '"
-                  + Spelling.nearest(line.key(), KEYS).orElseThrow()
-                  + "'");
+          throw line.unknownKey(KEYS);
     }
   }
 
