@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 /** Says which token did what, a line for each deed or refusal. Thread-safe. */
 public final class AuditLog implements Auditor {
   /** Anyone can be refused at an open port, so that must not fill a disk. */
-  private static final int ADMISSIONS_PER_SECOND = 20;
+  private static final int REFUSALS_PER_SECOND = 20;
 
   private static final int MAX_SUBJECT_CHARS = 300;
 
@@ -27,7 +27,7 @@ public final class AuditLog implements Auditor {
   private final @Nullable Consumer<String> everyLine;
   private final LongSupplier clockNanos;
   private long secondBeganNanos;
-  private int admissions;
+  private int refusals;
   private long omitted;
 
   /** {@code everyLine} gets the logger's lines, and one for each file that is read or created. */
@@ -48,52 +48,41 @@ public final class AuditLog implements Auditor {
    * @param grant what its token once allowed, if that is known
    */
   public void turnedAway(
-      String protocol, InetAddress peer, @Nullable Grant grant, TransferException why) {
-    long unlogged = admit();
-    if (unlogged >= 0) {
-      write(
-          line(
-              who(protocol, peer, grant),
-              "enter",
-              unlogged == 0 ? "" : " omitted=" + unlogged,
-              why));
-    }
-  }
+      String protocol, InetAddress peer, @Nullable Grant grant, TransferException why) { writeRefusal(who(protocol, peer, grant), "enter", "", why); }
 
   @Override
   public void note(HttpCall call, @Nullable Grant grant, String subject, @Nullable String refusal) {
     InetAddress peer = call.caller().getAddress();
     String brief = subject.substring(0, Math.min(subject.length(), MAX_SUBJECT_CHARS));
-    String fields = " call=" + Snapshot.quote(brief);
-    if (refusal == null) {
-      write(line(who("http", peer, grant), "call", fields, null));
-      return;
-    }
-    long unlogged = admit();
-    if (unlogged >= 0) {
-      TransferException why =
-          new TransferException(TransferException.Code.PERMISSION_DENIED, refusal);
-      write(
-          line(
-              who("http", peer, grant),
-              "call",
-              fields + (unlogged == 0 ? "" : " omitted=" + unlogged),
-              why));
-    }
+    String fields = " call=" + LogValues.quote(brief);
+    String who = who("http", peer, grant);
+if (refusal == null) {
+  write(line(who, "call", fields, null));
+} else {
+  writeRefusal(who, "call", fields, new TransferException(TransferException.Code.PERMISSION_DENIED, refusal));
+}
+}
+
+/** Writes only so many a second. */
+private void writeRefusal(String who, String action, String fields, TransferException why) {
+  long unlogged = countRefusal();
+  if (unlogged >= 0) {
+    write(line(who, action, fields + (unlogged == 0 ? "" : " omitted=" + unlogged), why));
   }
+}
 
   /** How many such refusals have gone unlogged since the last; -1 if this one must too. */
-  private synchronized long admit() {
+  private synchronized long countRefusal() {
     long nowNanos = clockNanos.getAsLong();
     if (nowNanos - secondBeganNanos >= 1_000_000_000) {
       secondBeganNanos = nowNanos;
-      admissions = 0;
+      refusals = 0;
     }
-    if (admissions == ADMISSIONS_PER_SECOND) {
+    if (refusals == REFUSALS_PER_SECOND) {
       omitted++;
       return -1;
     }
-    admissions++;
+    refusals++;
     long unlogged = omitted;
     omitted = 0;
     return unlogged;
@@ -101,7 +90,7 @@ public final class AuditLog implements Auditor {
 
   /** A field of a line, from a value whose text is escaped already, as a path's is. */
   public static String field(String key, Object escaped) {
-    return " " + key + "=" + Snapshot.quoteEscaped(escaped.toString());
+    return " " + key + "=" + LogValues.quoteEscaped(escaped.toString());
   }
 
   private static String who(String protocol, InetAddress peer, @Nullable Grant grant) {
@@ -112,9 +101,9 @@ public final class AuditLog implements Auditor {
         + (grant == null
             ? ""
             : " token="
-                + Snapshot.quote(grant.label())
+                + LogValues.quote(grant.label())
                 + " token_id="
-                + Snapshot.quote(grant.id()));
+                + LogValues.quote(grant.id()));
   }
 
   private static String line(
@@ -125,7 +114,7 @@ public final class AuditLog implements Auditor {
         + fields
         + " outcome="
         + TransferMeters.outcomeOf(Optional.ofNullable(failure))
-        + (failure == null ? "" : " error=" + Snapshot.quote(failure.getMessage()));
+        + (failure == null ? "" : " error=" + LogValues.quote(failure.getMessage()));
   }
 
   private void write(String line) {

@@ -57,24 +57,16 @@ public record Snapshot(
             + " sent=%d received=%d seconds=%.3f outcome=%s%s",
         protocol.word(),
         peer.getHostAddress(),
-        quote(grant.label()),
-        quote(grant.id()),
-        quoteEscaped(path.toString()),
-        remote.map(end -> " remote=" + quoteEscaped(end.toString())).orElse(""),
+        LogValues.quote(grant.label()),
+        LogValues.quote(grant.id()),
+        LogValues.quoteEscaped(path.toString()),
+        remote.map(end -> " remote=" + LogValues.quoteEscaped(end.toString())).orElse(""),
         files,
         failedFiles,
         sentBytes,
         receivedBytes,
         elapsed.toMillis() / 1e3,
         outcome(),
-        failure.map(why -> " error=" + quote(why.getMessage())).orElse(""));
-  }
-
-  static String quote(String text) {
-    return quoteEscaped(FilePath.escape(text.getBytes(UTF_8)));
-  }
-
-  static String quoteEscaped(String text) {
-    return '"' + text.replace("\"", "\\\"") + '"';
+        failure.map(why -> " error=" + LogValues.quote(why.getMessage())).orElse(""));
   }
 }
