@@ -1,5 +1,6 @@
 package org.enablegrid.transfer.internal.plan;
 
+import org.enablegrid.transfer.model.FileResult;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,6 +92,7 @@ final class Tracing {
    * be written unless it has worse to tell.
    */
   CompletableFuture<TransferResult> end(TransferResult result) {
+  result.failures().forEach(this::noteFailure);
     Event end =
         withTotals(tracer.event(Kind.END), result.totals())
             .with(Field.FILES_FAILED, result.totals().filesFailed())
@@ -103,7 +105,14 @@ final class Tracing {
                     : Tally.withError(result, unwritten(Failures.from(thrown))));
   }
 
-  private static TransferException unwritten(TransferException cause) {
+  private void noteFailure(FileResult file) {
+  String why = Failures.describe(file.failure().orElseThrow());
+  tracer.record(tracer.event(Kind.NOTE)
+      .with(Field.FILE, file.source().toString())
+      .with(Field.TEXT, file.source() + " to " + file.destination() + " failed: " + why));
+}
+
+private static TransferException unwritten(TransferException cause) {
     return new TransferException(
         cause.code(), cause.getMessage() + "; the transfer itself ran to its end", cause);
   }
