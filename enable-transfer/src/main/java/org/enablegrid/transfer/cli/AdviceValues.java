@@ -2,13 +2,13 @@ package org.enablegrid.transfer.cli;
 
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.function.BiFunction;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.function.BiFunction;
 import org.enablegrid.model.AdviceOverride;
 import org.enablegrid.model.MonitoredHost;
 import org.enablegrid.model.Subnet;

@@ -1,16 +1,11 @@
 package org.enablegrid.transfer.cli;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.util.List;
-import java.util.StringJoiner;
 import org.enablegrid.Enable;
-import org.enablegrid.model.Advice;
 import org.enablegrid.model.AdviceRequest;
 import org.enablegrid.model.Direction;
-import org.enablegrid.model.Measurement;
 import org.enablegrid.model.NetInfo;
-import org.enablegrid.model.Outlook;
 
 /** {@code egrid advise}. */
 final class AdviseCommand implements Command {

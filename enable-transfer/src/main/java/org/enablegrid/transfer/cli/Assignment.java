@@ -60,12 +60,12 @@ record Assignment(Path file, int line, String key, String value) {
   }
 
   /** For a key that is none of these. */
-UsageException unknownKey(List<String> known) {
-  String nearest = Spelling.nearest(key, known).orElseThrow();
-  return error("unknown key " + OsText.quote(key) + "; the nearest is '" + nearest + "'");
-}
+  UsageException unknownKey(List<String> known) {
+    String nearest = Spelling.nearest(key, known).orElseThrow();
+    return error("unknown key " + OsText.quote(key) + "; the nearest is '" + nearest + "'");
+  }
 
-private static UsageException error(Path file, int line, String clause) {
+  private static UsageException error(Path file, int line, String clause) {
     return new UsageException(OsText.show(file) + ":" + line + ": " + printable(clause));
   }
 

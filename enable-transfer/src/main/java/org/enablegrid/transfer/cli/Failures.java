@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.cli;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
 
@@ -42,14 +42,14 @@ final class Failures {
   }
 
   static String retrying(TransferException cause, Duration delay) {
-  return cause.getMessage() + " (trying again in " + Format.duration(delay) + ")";
-}
+    return cause.getMessage() + " (trying again in " + Format.duration(delay) + ")";
+  }
 
-static String bypassed(Location location, String reason) {
-  return location + ": not relied on, as " + reason;
-}
+  static String bypassed(Location location, String reason) {
+    return location + ": not relied on, as " + reason;
+  }
 
-/** The failure's code in JSON. */
+  /** The failure's code in JSON. */
   static String code(Throwable failure) {
     if (failure instanceof TransferException transfer) {
       return Choices.name(transfer.code());

@@ -1,8 +1,8 @@
 package org.enablegrid.transfer.cli;
 
-import org.enablegrid.transfer.model.Progress;
 import java.time.Duration;
 import java.util.List;
+import org.enablegrid.transfer.model.Progress;
 
 /** Writes quantities for people, in any locale, without the start-up cost of a Formatter. */
 final class Format {
@@ -23,11 +23,11 @@ final class Format {
   }
 
   /** What moved, over all the time so far. */
-static double meanBytesPerSecond(Progress progress) {
-  return progress.bytesMoved() * 1e9 / Math.max(1, progress.elapsed().toNanos());
-}
+  static double meanBytesPerSecond(Progress progress) {
+    return progress.bytesMoved() * 1e9 / Math.max(1, progress.elapsed().toNanos());
+  }
 
-static String duration(Duration duration) {
+  static String duration(Duration duration) {
     long seconds = duration.toSeconds();
     if (seconds == 0) {
       return threeDigits(duration.toNanos() / 1e6) + " ms";

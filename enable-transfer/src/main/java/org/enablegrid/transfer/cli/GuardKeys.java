@@ -11,8 +11,7 @@ import org.enablegrid.transfer.model.ServerGuards;
 final class GuardKeys {
   private static final Duration DEFAULT_DRAIN_TIME = Duration.ofSeconds(20);
 
-  private static final Setting<Boolean> READ_ONLY =
-      new Setting<>("read-only", Choices::yesOrNo);
+  private static final Setting<Boolean> READ_ONLY = new Setting<>("read-only", Choices::yesOrNo);
   private static final Setting<Boolean> REQUIRE_ENCRYPTION =
       new Setting<>("require-encryption", Choices::yesOrNo);
   private static final Setting<List<Subnet>> ALLOWED_NETWORKS =

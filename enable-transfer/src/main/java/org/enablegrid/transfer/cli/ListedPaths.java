@@ -14,8 +14,7 @@ final class ListedPaths {
    */
   ListedPaths(Location top) {
     Path path = top.localPath().map(local -> local.toAbsolutePath().normalize()).orElse(null);
-    this.base =
-        path == null ? top.sitePath() : FilePath.of(OsText.encode(OsText.of(path)));
+    this.base = path == null ? top.sitePath() : FilePath.of(OsText.encode(OsText.of(path)));
   }
 
   /** An absolute path that leads into the top, as {@code find} prints them, is cut to fit. */

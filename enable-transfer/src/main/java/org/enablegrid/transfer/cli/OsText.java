@@ -66,9 +66,11 @@ final class OsText {
     return path.isRoot() ? "." : decode(path.toBytes());
   }
 
-  static String of(Path path) { return of(Location.of(path)); }
+  static String of(Path path) {
+    return of(Location.of(path));
+  }
 
-/** The location's exact text: its {@code toString()} with the escapes undone. */
+  /** The location's exact text: its {@code toString()} with the escapes undone. */
   static String of(Location location) {
     byte[] shown = location.toString().getBytes(UTF_8);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(shown.length);

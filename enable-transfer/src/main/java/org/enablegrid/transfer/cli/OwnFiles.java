@@ -2,29 +2,11 @@ package org.enablegrid.transfer.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
-import org.enablegrid.transfer.model.FilePath;
-import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
-import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a request from copying or deleting the files that it writes of itself. */
 final class OwnFiles {

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -11,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +19,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.FileResult;
-import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
 import org.enablegrid.transfer.model.TransferRequest;
 import org.jspecify.annotations.Nullable;

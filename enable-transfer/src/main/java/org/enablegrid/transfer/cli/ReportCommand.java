@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.enablegrid.transfer.diagnosis.Traces;
-import org.enablegrid.transfer.model.Location;
 
 /** {@code egrid report}. */
 final class ReportCommand implements Command {

@@ -15,7 +15,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.enablegrid.ServerSettings;
 import org.enablegrid.transfer.TransferServer;
-import org.enablegrid.transfer.model.Location;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

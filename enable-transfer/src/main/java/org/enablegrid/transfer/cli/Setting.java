@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 import org.enablegrid.model.Subnet;
 
 /**
- * A key of the configuration file. To add one, declare it and list it in the {@code ALL} of its class.
+ * A key of the configuration file. To add one, declare it and list it in the {@code ALL} of its
+ * class.
  *
  * @param parser throws IllegalArgumentException with a clause that names the value and the remedy
  * @param repeats whether each of its lines counts, where otherwise they must agree

@@ -17,7 +17,6 @@ import java.util.HexFormat;
 import java.util.List;
 import org.enablegrid.ServerSettings;
 import org.enablegrid.transfer.TransferServer;
-import org.enablegrid.transfer.model.Location;
 
 /**
  * {@code egrid ssh-serve}: the far end of an {@code ssh://} location. docs/ssh.md has the dialogue.

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.enablegrid.transfer.diagnosis.Traces;
 import org.enablegrid.transfer.diagnosis.Traces.NetLoggerFormat;
-import org.enablegrid.transfer.model.Location;
 
 /** {@code egrid trace export}. */
 final class TraceExportCommand implements Command {

@@ -137,8 +137,7 @@ final class WrapTable {
       case "default-streams" -> tool.defaultStreams = Units.integer(value, 1, 1000);
       case "dials-back" -> tool.dialsBack = Choices.yesOrNo(value);
       case "streams", "buffer" -> tool.additions.add(addition(line.key().equals("streams"), value));
-      default ->
-          throw line.unknownKey(KEYS);
+      default -> throw line.unknownKey(KEYS);
     }
   }
 

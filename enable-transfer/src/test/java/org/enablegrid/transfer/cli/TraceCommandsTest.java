@@ -48,16 +48,18 @@ class TraceCommandsTest {
         .startsWith("Replayed 2 requests, 100 kB");
   }
 
-  @Test void aTraceNamesTheFilesThatFailed() throws IOException {
-  Trees.write(directory.resolve("blocked/run/b/in-the-way"), 1);
-  site.egrid("cp", "-r", "--trace", "f.jsonl", "lab:run", "blocked").fails(3, "run/b");
+  @Test
+  void aTraceNamesTheFilesThatFailed() throws IOException {
+    Trees.write(directory.resolve("blocked/run/b/in-the-way"), 1);
+    site.egrid("cp", "-r", "--trace", "f.jsonl", "lab:run", "blocked").fails(3, "run/b");
 
-  assertThat(site.egrid("trace", "f.jsonl").succeeds().err())
-      .contains("files that failed: 1", "lab:run/b to ", "blocked/run/b failed: ")
-      .doesNotContain("run/a");
-}
+    assertThat(site.egrid("trace", "f.jsonl").succeeds().err())
+        .contains("files that failed: 1", "lab:run/b to ", "blocked/run/b failed: ")
+        .doesNotContain("run/a");
+  }
 
-@Test void nothingOfValueIsOverwritten() throws IOException {
+  @Test
+  void nothingOfValueIsOverwritten() throws IOException {
     String trace = Files.readString(directory.resolve("t.jsonl"));
     Path notes = Files.writeString(directory.resolve("notes"), "mine");
 

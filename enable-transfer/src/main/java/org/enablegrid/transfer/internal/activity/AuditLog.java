@@ -48,7 +48,9 @@ public final class AuditLog implements Auditor {
    * @param grant what its token once allowed, if that is known
    */
   public void turnedAway(
-      String protocol, InetAddress peer, @Nullable Grant grant, TransferException why) { writeRefusal(who(protocol, peer, grant), "enter", "", why); }
+      String protocol, InetAddress peer, @Nullable Grant grant, TransferException why) {
+    writeRefusal(who(protocol, peer, grant), "enter", "", why);
+  }
 
   @Override
   public void note(HttpCall call, @Nullable Grant grant, String subject, @Nullable String refusal) {
@@ -56,20 +58,24 @@ public final class AuditLog implements Auditor {
     String brief = subject.substring(0, Math.min(subject.length(), MAX_SUBJECT_CHARS));
     String fields = " call=" + LogValues.quote(brief);
     String who = who("http", peer, grant);
-if (refusal == null) {
-  write(line(who, "call", fields, null));
-} else {
-  writeRefusal(who, "call", fields, new TransferException(TransferException.Code.PERMISSION_DENIED, refusal));
-}
-}
-
-/** Writes only so many a second. */
-private void writeRefusal(String who, String action, String fields, TransferException why) {
-  long unlogged = countRefusal();
-  if (unlogged >= 0) {
-    write(line(who, action, fields + (unlogged == 0 ? "" : " omitted=" + unlogged), why));
+    if (refusal == null) {
+      write(line(who, "call", fields, null));
+    } else {
+      writeRefusal(
+          who,
+          "call",
+          fields,
+          new TransferException(TransferException.Code.PERMISSION_DENIED, refusal));
+    }
   }
-}
+
+  /** Writes only so many a second. */
+  private void writeRefusal(String who, String action, String fields, TransferException why) {
+    long unlogged = countRefusal();
+    if (unlogged >= 0) {
+      write(line(who, action, fields + (unlogged == 0 ? "" : " omitted=" + unlogged), why));
+    }
+  }
 
   /** How many such refusals have gone unlogged since the last; -1 if this one must too. */
   private synchronized long countRefusal() {

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.activity;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.InetAddress;
 import java.time.Duration;

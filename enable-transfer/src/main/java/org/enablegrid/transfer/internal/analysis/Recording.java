@@ -30,7 +30,7 @@ import org.enablegrid.transfer.model.Tuning;
 public final class Recording implements TraceSummary {
   private static final int MOST_FAILURES_NAMED = 20;
 
-private record StreamKey(String host, String peer, long session, long stream) {}
+  private record StreamKey(String host, String peer, long session, long stream) {}
 
   private record Route(String from, String to, String program) {
     static Route of(StreamHistory stream) {
@@ -205,9 +205,11 @@ private record StreamKey(String host, String peer, long session, long stream) {}
     if (end != null && end.number(Field.FILES_FAILED) > 0) {
       warnings.add("files that failed: " + end.number(Field.FILES_FAILED));
     }
-    all(Kind.NOTE).stream().filter(note -> note.has(Field.FILE)).limit(MOST_FAILURES_NAMED)
-    .forEach(note -> warnings.add(note.text(Field.TEXT)));
-long omitted = all(Kind.OMITTED).stream().mapToLong(event -> event.number(Field.EVENTS)).sum();
+    all(Kind.NOTE).stream()
+        .filter(note -> note.has(Field.FILE))
+        .limit(MOST_FAILURES_NAMED)
+        .forEach(note -> warnings.add(note.text(Field.TEXT)));
+    long omitted = all(Kind.OMITTED).stream().mapToLong(event -> event.number(Field.EVENTS)).sum();
     if (omitted > 0) {
       warnings.add("events that found no room in the trace: " + omitted);
     }

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.analysis;
 
-import org.enablegrid.transfer.internal.diagnosis.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.enablegrid.transfer.internal.diagnosis.Words;
 import org.enablegrid.transfer.internal.page.Page;
 import org.enablegrid.transfer.internal.trace.Event;
 import org.enablegrid.transfer.internal.trace.Field;

@@ -1,15 +1,15 @@
 package org.enablegrid.transfer.internal.analysis;
 
-import java.util.Locale;
-import org.enablegrid.transfer.internal.diagnosis.Words;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.enablegrid.transfer.internal.diagnosis.Words;
 import org.enablegrid.transfer.internal.trace.Quantiles;
 import org.enablegrid.transfer.model.Tuning.Limit;
 
@@ -172,8 +172,12 @@ record Verdict(Optional<Limit> limit, String clause, String evidence, String adv
   }
 
   /** The clause, as the start of a sentence. */
-String headline() { return clause.substring(0, 1).toUpperCase(Locale.ROOT) + clause.substring(1); }
+  String headline() {
+    return clause.substring(0, 1).toUpperCase(Locale.ROOT) + clause.substring(1);
+  }
 
-@Override public String toString() { return (headline() + ". " + evidence + " " + advice).strip();
+  @Override
+  public String toString() {
+    return (headline() + ". " + evidence + " " + advice).strip();
   }
 }

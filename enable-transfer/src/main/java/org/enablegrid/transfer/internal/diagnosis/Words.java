@@ -9,24 +9,33 @@ import org.enablegrid.transfer.model.Finding;
 public final class Words {
   private Words() {}
 
-  public static String rate(long bytesPerSecond) { return rate((double) bytesPerSecond); }
+  public static String rate(long bytesPerSecond) {
+    return rate((double) bytesPerSecond);
+  }
 
-public static String rate(double bytesPerSecond) { return scaled(8 * bytesPerSecond) + "bit/s"; }
+  public static String rate(double bytesPerSecond) {
+    return scaled(8 * bytesPerSecond) + "bit/s";
+  }
 
   static String bytes(long bytes) {
     return scaled((double) bytes) + "B";
   }
 
   static String time(long micros) {
-    return micros < 1_000_000 ? millis(micros) : number(micros / 1e6) + " s"; }
+    return micros < 1_000_000 ? millis(micros) : number(micros / 1e6) + " s";
+  }
 
-public static String millis(long micros) { return number(micros / 1e3) + " ms"; }
+  public static String millis(long micros) {
+    return number(micros / 1e3) + " ms";
+  }
 
-  public static String percent(double share) { return rounded(100 * share, 2).toPlainString() + "%"; }
+  public static String percent(double share) {
+    return rounded(100 * share, 2).toPlainString() + "%";
+  }
 
-public static BigDecimal rounded(double value, int digits) {
-  return BigDecimal.valueOf(value).round(new MathContext(digits)).stripTrailingZeros();
-}
+  public static BigDecimal rounded(double value, int digits) {
+    return BigDecimal.valueOf(value).round(new MathContext(digits)).stripTrailingZeros();
+  }
 
   static String host(Finding.Host host) {
     return switch (host) {

@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.plan;
 
-import org.enablegrid.transfer.model.FileResult;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.enablegrid.transfer.internal.trace.Kind;
 import org.enablegrid.transfer.internal.trace.TraceWriter;
 import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.internal.trace.TuningEvents;
+import org.enablegrid.transfer.model.FileResult;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
 import org.enablegrid.transfer.model.TransferException;
@@ -92,7 +92,7 @@ final class Tracing {
    * be written unless it has worse to tell.
    */
   CompletableFuture<TransferResult> end(TransferResult result) {
-  result.failures().forEach(this::noteFailure);
+    result.failures().forEach(this::noteFailure);
     Event end =
         withTotals(tracer.event(Kind.END), result.totals())
             .with(Field.FILES_FAILED, result.totals().filesFailed())
@@ -106,13 +106,15 @@ final class Tracing {
   }
 
   private void noteFailure(FileResult file) {
-  String why = Failures.describe(file.failure().orElseThrow());
-  tracer.record(tracer.event(Kind.NOTE)
-      .with(Field.FILE, file.source().toString())
-      .with(Field.TEXT, file.source() + " to " + file.destination() + " failed: " + why));
-}
+    String why = Failures.describe(file.failure().orElseThrow());
+    tracer.record(
+        tracer
+            .event(Kind.NOTE)
+            .with(Field.FILE, file.source().toString())
+            .with(Field.TEXT, file.source() + " to " + file.destination() + " failed: " + why));
+  }
 
-private static TransferException unwritten(TransferException cause) {
+  private static TransferException unwritten(TransferException cause) {
     return new TransferException(
         cause.code(), cause.getMessage() + "; the transfer itself ran to its end", cause);
   }
