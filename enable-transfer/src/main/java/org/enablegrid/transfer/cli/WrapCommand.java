@@ -94,7 +94,7 @@ final class WrapCommand implements Command {
     Enable.Builder builder = context.enableBuilder();
     AdviceKeys.addServers(builder, context.config(), context.sites());
     try (Enable enable = builder.build()) {
-      AdviceRequest request = request(peer, context.sites());
+      AdviceRequest request = request(peer, context);
       request = deadline.isPresent() ? request.withDeadline(deadline.get()) : request;
       int streams = line.maxStreams();
       NetInfo info = enable.getNetInfo(request.withAbilities(Abilities.of(streams, tool.buffers)));
@@ -111,9 +111,16 @@ final class WrapCommand implements Command {
   }
 
   /** A site that has this host lends its port and its token. */
-  private static AdviceRequest request(ToolPeer peer, SiteStore sites) throws IOException {
-    for (String name : sites.names()) {
-      Site site = sites.find(name).orElseThrow();
+  private static AdviceRequest request(ToolPeer peer, Context context) throws IOException {
+    for (String name : context.sites().names()) {
+      Site site;
+      try {
+        site = context.sites().find(name).orElseThrow();
+      } catch (IOException | UsageException e) {
+        // The command does not need the site, and so must still run.
+        context.console().warn(Failures.describe(e));
+        continue;
+      }
       for (String host : site.hosts()) {
         if (host.replaceFirst("(?<=^[^:]{1,255}|]):\\d+$", "").equalsIgnoreCase(peer.host())) {
           return AdviceRequest.to(host)

@@ -41,6 +41,16 @@ class WrapCommandTest {
     return dryRun(line).succeeds().out().strip().replace("127.0.0.1", "H");
   }
 
+  @Test
+  void aDamagedSiteDoesNotStopTheCommand() throws IOException {
+    Files.writeString(Files.createDirectory(home.resolve("sites")).resolve("other.site"), "junk");
+
+    Run run = dryRun("iperf3 -c H").succeeds();
+
+    assertThat(run.out()).startsWith("iperf3 -P 20");
+    assertThat(run.err()).contains("other.site is damaged");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
