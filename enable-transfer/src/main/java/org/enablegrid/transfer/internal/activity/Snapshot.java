@@ -1,6 +1,5 @@
 package org.enablegrid.transfer.internal.activity;
 
-
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;

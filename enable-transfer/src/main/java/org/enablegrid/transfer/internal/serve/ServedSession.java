@@ -258,7 +258,7 @@ final class ServedSession implements Session.Events, Tuner.Events {
       return;
     }
     ended = true;
-    sessions.remove(this);
+    sessions.remove(this, closed);
     sessions.underway().remove(this);
     heap.close();
     arriving.close();

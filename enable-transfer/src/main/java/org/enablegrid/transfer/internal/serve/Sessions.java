@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
@@ -60,6 +61,10 @@ public final class Sessions implements AutoCloseable {
 
   private final Serving serving;
   private final Map<String, ServedSession> byId = new ConcurrentHashMap<>();
+
+  /** Also those that have ended, until their files are let go. */
+  private final Set<ServedSession> holdingFiles = ConcurrentHashMap.newKeySet();
+
   private final Shares shares = Shares.ofServer();
   private final SessionMemory heap = SessionMemory.ofHeap();
   private final SessionMemory buffers = SessionMemory.ofBuffers();
@@ -192,7 +197,8 @@ public final class Sessions implements AutoCloseable {
     return new CountedFiles(files, caller.activity());
   }
 
-  void remove(ServedSession session) {
+  void remove(ServedSession session, CompletableFuture<Void> filesLetGo) {
+    filesLetGo.thenRun(() -> holdingFiles.remove(session));
     byId.remove(session.key().id(), session);
   }
 
@@ -253,6 +259,7 @@ public final class Sessions implements AutoCloseable {
     }
     ServedSession session = new ServedSession(serving, this, hello, rights, channel);
     byId.put(hello.key().id(), session);
+    holdingFiles.add(session);
     session.start();
     return session;
   }
@@ -284,7 +291,7 @@ public final class Sessions implements AutoCloseable {
     List<CompletableFuture<Void>> ends = new ArrayList<>();
     synchronized (this) {
       closed = true;
-      byId.values().forEach(session -> ends.add(session.stop(stopping())));
+      holdingFiles.forEach(session -> ends.add(session.stop(stopping())));
     }
     await(ends);
     // Only now, so that their clients hear that the server stops, and not that they were cancelled.
