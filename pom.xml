@@ -147,13 +147,13 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Keeps the JIT compiler from competing with the tests for few cores. -->
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <!-- Many tests spend their time waiting for a rate limit or a retry. -->
-            <forkCount>2</forkCount>
-          <systemPropertyVariables>
-            <!-- Fuzz tests only replay their inputs here, and must not instrument the other tests. -->
-            <jazzer.hooks>false</jazzer.hooks>
-          </systemPropertyVariables>
+            <forkCount>3</forkCount>
+            <systemPropertyVariables>
+              <!-- Fuzz tests only replay their inputs here, and must not instrument the other tests. -->
+              <jazzer.hooks>false</jazzer.hooks>
+            </systemPropertyVariables>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.default = 120s</configurationParameters>
             </properties>
@@ -221,6 +221,7 @@
                     <!-- Netty returns a future from every write and close; failures reach the pipeline. -->
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.enablegrid -Xep:FutureReturnValueIgnored:OFF</arg>
                     <arg>-J-XX:TieredStopAtLevel=1</arg>
+                    <arg>-J-XX:+UseSerialGC</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
