@@ -309,6 +309,8 @@
             <version>3.12.0</version>
             <configuration>
               <excludePackageNames>*.internal:*.internal.*:*.cli</excludePackageNames>
+              <!-- The jars name their modules, but the sources declare none. -->
+              <legacyMode>true</legacyMode>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>

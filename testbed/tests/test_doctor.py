@@ -44,7 +44,9 @@ def test_names_the_faults_and_their_hosts(grid, names, trial_time):
     if names == "healthy":
         assert [report[way]["advised"].get("limit") for way in ("receive", "send")] == ["link"] * 2
     assert not report["untested"]
-    assert not [*grid.root.iterdir(), *grid.local.iterdir()]
+    assert not [*grid.local.iterdir()]
+    # A slow disk is still at the last trial's writes when the doctor ends.
+    wait_until(lambda: not [*grid.root.iterdir()], "the removal of the site's scratch file")
 
 
 def test_a_host_alone_is_well_after_its_printed_fixes(grid):

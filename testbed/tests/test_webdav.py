@@ -210,7 +210,7 @@ def test_gfal2_orders_third_party_copies_to_and_from_xrootd(site, peer, mode):
     gfal(site, "copy", *options, ours, f"{url}/{mode}", token=token)
 
     assert (site.root / "vo" / mode / "file").read_bytes() == (root / mode).read_bytes() == DATA
-    assert site.server.output.count(f"vo/{mode}/file: COPY ") == 1
+    assert site.server.output.count(f'path="vo/{mode}/file" remote="https://') == 1
 
 
 def test_a_failed_third_party_copy_says_why_and_leaves_nothing(site, peer):
