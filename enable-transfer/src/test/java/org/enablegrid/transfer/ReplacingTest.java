@@ -14,13 +14,33 @@ import org.enablegrid.transfer.testing.Trees;
 import org.junit.jupiter.api.Test;
 
 class ReplacingTest extends SiteTest {
-  @Test
-  void anEditMadeWhileItsFileIsBeingReplacedSurvives() throws IOException {
-    Path source = Trees.write(site.local.resolve("f"), 3_000_000);
-    Path target = Files.writeString(site.root.resolve("f"), "old");
-    TransferRequest upload = TransferRequest.copy(site.here("f"), TestSite.there("f"));
+  private Path source;
+  private Path target;
+  private TransferRequest upload;
+
+  private Transfer startReplacing() throws IOException {
+    source = Trees.write(site.local.resolve("f"), 3_000_000);
+    target = Files.writeString(site.root.resolve("f"), "old");
+    upload = TransferRequest.copy(site.here("f"), TestSite.there("f"));
     Transfer slow = client.start(upload.withLimitBytesPerSecond(1_500_000));
     await().pollInterval(Duration.ofMillis(10)).until(() -> slow.progress().bytesDone() > 0);
+    return slow;
+  }
+
+  @Test
+  void theSameVersionArrivingMeanwhileIsNoEdit() throws IOException {
+    Transfer slow = startReplacing();
+
+    Files.write(target, Files.readAllBytes(source));
+    Files.setLastModifiedTime(target, Files.getLastModifiedTime(source));
+
+    slow.result().join().orThrow();
+    assertThat(target).hasSameBinaryContentAs(source);
+  }
+
+  @Test
+  void anEditMadeWhileItsFileIsBeingReplacedSurvives() throws IOException {
+    Transfer slow = startReplacing();
 
     Files.writeString(target, "edited");
 

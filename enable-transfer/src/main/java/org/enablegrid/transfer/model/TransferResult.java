@@ -18,7 +18,10 @@ public interface TransferResult {
   /** The last tuning; empty where no data crossed a network. */
   Optional<Tuning> tuning();
 
-  /** The sites, hosts and replicas that it worked around, each with a clause that says why. */
+  /**
+   * The sites, hosts and replicas that it worked around, each with a clause that says why. A
+   * replication's are as {@link TransferRequest#destinations} gives them.
+   */
   Map<Location, String> bypassed();
 
   /** Whether the transfer ran to its end and no file failed. */

@@ -60,10 +60,15 @@ record ExistingFiles(Storage storage, Writer writer) {
     return Optional.empty();
   }
 
-  /** Whoever has written a file since it was found to be replaced would lose that work. */
-  void checkUnchanged(FileInfo found) throws IOException {
+  /**
+   * Whoever has written a file since it was found to be replaced would lose that work, unless it is
+   * the wanted version: a site goes on for a while with the order of a client that was killed.
+   */
+  void checkUnchanged(FileInfo found, FileInfo wanted) throws IOException {
     FileInfo now = storage.stat(found.path()).orElse(found);
-    if (now.sizeBytes() != found.sizeBytes() || !now.modified().equals(found.modified())) {
+    boolean changed =
+        now.sizeBytes() != found.sizeBytes() || !now.modified().equals(found.modified());
+    if (changed && !isSame(now, wanted)) {
       throw new TransferException(
           TransferException.Code.ALREADY_EXISTS,
           found.path() + " changed at the destination during the copy; copy again to replace it");

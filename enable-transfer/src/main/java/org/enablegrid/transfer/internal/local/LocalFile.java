@@ -80,7 +80,7 @@ final class LocalFile extends LocalEntry {
   private boolean mayReplaceNow() throws IOException {
     FileInfo found = replaced;
     if (found != null) {
-      destination.existing().checkUnchanged(found);
+      destination.existing().checkUnchanged(found, info);
     }
     return destination.existing().mayReplace(placement);
   }
