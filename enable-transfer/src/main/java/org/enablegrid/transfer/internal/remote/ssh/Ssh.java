@@ -35,6 +35,7 @@ final class Ssh {
   private final String host;
   private final List<String> command;
   private final Set<SshProcess> running = new HashSet<>();
+  private boolean reconnecting;
   private boolean closed;
 
   /** Throws {@link IllegalArgumentException} if the URL or the credentials are unfit for ssh. */
@@ -108,11 +109,22 @@ final class Ssh {
     }
   }
 
+  /**
+   * From now on a silent host costs 30 s, not the kernel's two minutes. The first login has no
+   * limit, which would also count the time that a person takes to answer a jump host.
+   */
+  synchronized void connectionWasLost() {
+    reconnecting = true;
+  }
+
   private synchronized SshProcess start(String... arguments) throws TransferException {
     if (closed) {
       throw new TransferException(TransferException.Code.CANCELLED, remote + " is closed");
     }
     List<String> line = new ArrayList<>(command);
+    if (reconnecting) {
+      line.add("-oConnectTimeout=30");
+    }
     line.addAll(List.of(arguments));
     try {
       SshProcess process = new SshProcess(new ProcessBuilder(line).start(), remote.toString());

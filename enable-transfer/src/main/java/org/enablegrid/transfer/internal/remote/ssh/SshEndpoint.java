@@ -179,6 +179,7 @@ public final class SshEndpoint implements Endpoint {
     if (link != null) {
       link.close();
       link = null;
+      ssh.connectionWasLost();
     }
     prepare(
         SshProcess.inBackground(this::connect),
