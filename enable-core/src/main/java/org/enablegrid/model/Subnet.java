@@ -19,7 +19,8 @@ public final class Subnet {
   /**
    * Reads {@code 192.0.2.0/24}, {@code 2001:db8::/32} or a single address. Looks up no name.
    *
-   * @throws IllegalArgumentException if the text is none of those
+   * @throws IllegalArgumentException if the text is none of those, or its address has bits past the
+   *     prefix
    */
   public static Subnet parse(String text) {
     String[] parts = text.strip().split("/", -1);
@@ -30,7 +31,18 @@ public final class Subnet {
       throw new IllegalArgumentException(
           "'" + text + "' is not a network; write it as 192.0.2.0/24 or 2001:db8::/32");
     }
-    return parts.length == 1 ? of(address.get()) : of(address.get(), Integer.parseInt(parts[1]));
+    Subnet subnet =
+        parts.length == 1 ? of(address.get()) : of(address.get(), Integer.parseInt(parts[1]));
+    // A digit lost from 192.0.2.7/32 would admit a quarter of the internet.
+    if (!Arrays.equals(subnet.network, address.get().getAddress())) {
+      throw new IllegalArgumentException(
+          "'"
+              + text
+              + "' would stand for all of "
+              + subnet
+              + "; write that, or correct the length");
+    }
+    return subnet;
   }
 
   /** Returns the network of one address alone. */

@@ -11,8 +11,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SubnetTest {
   @ParameterizedTest
   @CsvSource({
-    "192.0.2.77/26, 192.0.2.64, true",
-    "192.0.2.77/26, 192.0.2.128, false",
+    "192.0.2.64/26, 192.0.2.64, true",
+    "192.0.2.64/26, 192.0.2.128, false",
     "0.0.0.0/0, 198.51.100.1, true",
     "0.0.0.0/0, ::1, false",
     "2001:DB8::/33, 2001:db8:7fff::1, true",

@@ -75,7 +75,10 @@ public final class SiteTokens {
     return new Entry(grant, false, ledger.issue(grant).secret());
   }
 
-  /** The first token and those created in this directory, expired or not, by label. */
+  /**
+   * The first token and those created in this directory, expired or not, by label. One whose record
+   * is damaged is left out, with a warning in the log.
+   */
   public List<Entry> list() throws IOException {
     Set<String> revoked = ledger.revokedIds();
     return ledger.grants().stream()

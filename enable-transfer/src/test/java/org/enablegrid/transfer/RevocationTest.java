@@ -2,6 +2,7 @@ package org.enablegrid.transfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +10,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TokenTerms;
@@ -94,6 +96,23 @@ class RevocationTest {
     site.start();
     assertRevoked(grid.run(TransferRequest.copy(Location.parse("a:big"), site.here("again"))));
     assertThat(Trees.names(site.root)).containsExactly(".state", "big");
+  }
+
+  @Test
+  void aSharedListThatGoesMissingShowsInTheHealthAndStopsAStart() throws Exception {
+    TestSite site = grid.site("a");
+    Path shared = directory.resolve("shared");
+    site.stop();
+    Files.move(site.state.resolve("revoked"), shared);
+    Files.createSymbolicLink(site.state.resolve("revoked"), shared);
+    site.start();
+    DavClient balancer = new DavClient(site);
+
+    Files.delete(shared);
+    await().until(() -> balancer.status("GET", "/health") == 503);
+    assertThatThrownBy(() -> SiteTokens.open(site.state)).hasMessageContaining("that is missing");
+    Files.createDirectory(shared);
+    await().until(() -> balancer.status("GET", "/health") == 200);
   }
 
   /** The source lends a grant, and the destination runs the order. */

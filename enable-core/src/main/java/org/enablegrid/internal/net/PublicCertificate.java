@@ -14,6 +14,7 @@ import java.security.Signature;
 import java.security.SignatureException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -62,6 +63,10 @@ record PublicCertificate(List<X509Certificate> chain, PrivateKey key, List<Strin
           "cannot use " + chainFile + " (" + e.getMessage() + "); give an RSA or EC certificate",
           e);
     }
+  }
+
+  Instant expiry() {
+    return chain.get(0).getNotAfter().toInstant();
   }
 
   /** Whether the certificate is for a name in lower case. A wildcard stands for one label. */

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +47,13 @@ public final class PublicTls implements AutoCloseable {
     this.lastRead = clock.instant();
   }
 
+  /** Empty while the certificate in use is valid. Tokens' pins do not depend on it. */
+  synchronized Optional<String> lapse() {
+    return clock.instant().isAfter(certificate.expiry())
+        ? Optional.of(chainFile + " expired at " + certificate.expiry() + "; renew it")
+        : Optional.empty();
+  }
+
   /** A handler for a client that asked for this name; null if the certificate is not for it. */
   synchronized @Nullable SslHandler newHandler(String name, ByteBufAllocator allocator) {
     if (context == null) {
@@ -61,9 +69,14 @@ public final class PublicTls implements AutoCloseable {
   private void reread() {
     try {
       use(PublicCertificate.read(chainFile, keyFile));
+      warnIfLapsed();
     } catch (IOException | UncheckedIOException e) {
       LOG.warn("Keeping the certificate in use: {}", e.getMessage());
     }
+  }
+
+  void warnIfLapsed() {
+    lapse().ifPresent(LOG::warn);
   }
 
   private synchronized void use(PublicCertificate read) {
@@ -72,6 +85,7 @@ public final class PublicTls implements AutoCloseable {
       ReferenceCountUtil.release(context);
       context = renewed;
       certificate = read;
+      LOG.info("Using the renewed {}, until {}", read, read.expiry());
     }
   }
 

@@ -2,6 +2,7 @@ package org.enablegrid.internal.net;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Revocations {
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private @Nullable FileTime listedAt;
   private int looks;
-  private boolean failing;
+  private volatile boolean failing;
 
   /** A watch that is under way. */
   public interface Watch extends AutoCloseable {
@@ -53,6 +54,11 @@ public final class Revocations {
     return ids.contains(grant.id());
   }
 
+  /** False while the directory cannot be read, and a new revocation would be missed. */
+  public boolean isCurrent() {
+    return !failing;
+  }
+
   /** Runs a brief task after each look, while any token is revoked. */
   public void afterEachLook(Runnable task) {
     listeners.add(task);
@@ -69,7 +75,9 @@ public final class Revocations {
 
   private void look() {
     try {
-      if (directory != null && Files.exists(directory)) {
+      // A site that could not make the directory has none to lose.
+      if (directory != null
+          && (listedAt != null || Files.exists(directory, LinkOption.NOFOLLOW_LINKS))) {
         FileTime changedAt = Files.getLastModifiedTime(directory);
         if (++looks % LOOKS_PER_LISTING == 0 || !changedAt.equals(listedAt)) {
           for (String id : TokenLedger.namesIn(directory)) {
@@ -86,7 +94,10 @@ public final class Revocations {
       }
     } catch (IOException | RuntimeException e) {
       if (!failing) {
-        LOG.warn("Cannot follow the revoked tokens in {}: {}", directory, e.toString());
+        LOG.warn(
+            "Cannot follow the revoked tokens in {} ({}); bring that directory back",
+            directory,
+            e.toString());
       }
       failing = true;
     }

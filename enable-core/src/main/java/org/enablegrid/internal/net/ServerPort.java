@@ -61,9 +61,10 @@ public final class ServerPort {
     if (stateDirectory != null) {
       SiteIdentity.check(stateDirectory);
     }
-    PublicTls outside = publicTls();
-    if (outside != null) {
-      outside.close();
+    try (PublicTls outside = publicTls()) {
+      if (outside != null && outside.lapse().isPresent()) {
+        throw new IOException(outside.lapse().orElseThrow());
+      }
     }
     Listener.checkOwn(requested.getAddress());
   }

@@ -63,6 +63,9 @@ public final class ServerTls implements AutoCloseable {
   /** Issues the first certificate, so that the first client does not wait for it. */
   synchronized void warmUp() {
     currentContext();
+    if (publicTls != null) {
+      publicTls.warnIfLapsed();
+    }
   }
 
   /**

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.cert.CertificateException;
@@ -46,7 +47,7 @@ public final class SiteIdentity {
       SecretFiles.createIfAbsent(keyFile, SiteKeyFile.format(Certificates.newKey()));
     }
     Path revoked = directory.resolve(TokenLedger.REVOKED);
-    if (Files.notExists(revoked) && Files.isWritable(directory)) {
+    if (Files.notExists(revoked, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(directory)) {
       // Made by the server, so that it can list what any other user revokes.
       Files.createDirectories(revoked);
     }

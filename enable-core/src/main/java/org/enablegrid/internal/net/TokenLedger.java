@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What a site has issued and revoked: a file for each token in {@code tokens} and {@code revoked}.
@@ -27,6 +29,8 @@ public final class TokenLedger {
   private static final String FORMAT = "egrid-token-record ";
   private static final String VERSION = "1";
   private static final Pattern ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+  private static final Logger LOG = LoggerFactory.getLogger(TokenLedger.class);
 
   private final Path directory;
   private final SiteIdentity site;
@@ -67,7 +71,13 @@ public final class TokenLedger {
   public List<Grant> grants() throws IOException {
     Map<String, Grant> byId = new HashMap<>();
     for (String id : namesIn(directory.resolve(ISSUED))) {
-      byId.put(id, read(directory.resolve(ISSUED).resolve(id)));
+      Path file = directory.resolve(ISSUED).resolve(id);
+      Optional<Grant> grant = read(file);
+      grant.ifPresent(terms -> byId.put(id, terms));
+      if (grant.isEmpty() && !revokedIds().contains(id)) {
+        LOG.warn(
+            "{} is damaged, so its token is not listed; it works until you revoke {}", file, id);
+      }
     }
     owner().ifPresent(owner -> byId.put(owner.id(), owner));
     return List.copyOf(byId.values());
@@ -104,7 +114,8 @@ public final class TokenLedger {
     }
   }
 
-  private static Grant read(Path file) throws IOException {
+  /** Empty if it is damaged. */
+  private static Optional<Grant> read(Path file) throws IOException {
     String[] lines = new String(Files.readAllBytes(file), UTF_8).strip().split("\\R", 2);
     String version = lines[0].replaceFirst("^\uFEFF?" + FORMAT, "");
     if (!version.equals(VERSION) && version.matches("[0-9]{1,4}")) {
@@ -116,9 +127,7 @@ public final class TokenLedger {
               + VERSION
               + "; upgrade Enable");
     }
-    return SignedClaims.fromJson(lines[lines.length - 1])
-        .orElseThrow(
-            () -> new IOException(file + " is damaged; revoke the id that names it, or remove it"));
+    return SignedClaims.fromJson(lines[lines.length - 1]);
   }
 
   /** The ids among a directory's names, which leaves out drafts. */
@@ -129,6 +138,10 @@ public final class TokenLedger {
           .filter(name -> ID.matcher(name).matches())
           .collect(Collectors.toSet());
     } catch (NoSuchFileException none) {
+      if (Files.isSymbolicLink(directory)) {
+        throw new IOException(
+            directory + " is a link to a directory that is missing; bring that back", none);
+      }
       return Set.of();
     }
   }

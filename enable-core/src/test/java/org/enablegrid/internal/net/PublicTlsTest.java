@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -52,6 +53,16 @@ class PublicTlsTest {
       ClientTls renewed = issue();
       now.set(now.get().plusSeconds(120));
       await().until(() -> accepts(renewed, "data.grid.example", port));
+    }
+  }
+
+  @Test
+  void anExpiredCertificateIsNamed() throws Exception {
+    issue();
+    try (PublicTls tls = load()) {
+      assertThat(tls.lapse()).isEmpty();
+      now.set(now.get().plus(Duration.ofDays(3650)));
+      assertThat(tls.lapse()).get().asString().contains("chain.pem expired at");
     }
   }
 

@@ -17,7 +17,8 @@ final class GuardKeys {
   private static final Setting<List<Subnet>> ALLOWED_NETWORKS =
       new Setting<>("allowed-networks", Setting::networks);
   private static final Setting<Long> MAX_RATE = new Setting<>("max-rate", GuardKeys::rate);
-  private static final Setting<Long> MIN_FREE = new Setting<>("min-free", Units::sizeBytes);
+  private static final Setting<Long> MIN_FREE =
+      new Setting<>("min-free", text -> Units.sizeBytes(Units.withUnit(text, "200G")));
   private static final Setting<Duration> DRAIN_TIME = new Setting<>("drain-time", Units::duration);
   private static final Setting<Path> AUDIT_LOG = new Setting<>("audit-log", OsText::toPath);
 

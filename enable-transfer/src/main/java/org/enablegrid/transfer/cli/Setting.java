@@ -94,7 +94,7 @@ record Setting<T>(String key, Function<String, T> parser, boolean repeats) {
     if (text.equalsIgnoreCase("forever")) {
       return ChronoUnit.FOREVER.getDuration();
     }
-    Duration time = Units.duration(text);
+    Duration time = Units.duration(Units.withUnit(text, "7d"));
     if (time.toSeconds() < 1) {
       throw new IllegalArgumentException(
           OsText.quote(text) + " leaves no time to resume; give one such as 7d, or 'forever'");

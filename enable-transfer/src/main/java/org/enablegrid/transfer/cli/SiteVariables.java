@@ -52,6 +52,7 @@ final class SiteVariables {
 
   /** The site, with what the variables give in place of what is stored. */
   Optional<Site> apply(String name, Optional<Site> stored) throws IOException {
+    refuseMisspelt(name);
     if (firstSet(name).isEmpty()) {
       return stored;
     }
@@ -72,6 +73,17 @@ final class SiteVariables {
       return Optional.of(Site.of(name, hosts, () -> token));
     } catch (IllegalArgumentException e) {
       throw new UsageException(variable(name, HOSTS) + ": " + Failures.describe(e), e);
+    }
+  }
+
+  /** Only near misses: Kubernetes, for one, sets variables after the names of services. */
+  private void refuseMisspelt(String site) {
+    for (String suffix : List.of("_HOST", "_TOKENFILE", "_TOKEN_PATH")) {
+      if (SiteStore.isName(site) && value(site, suffix).isPresent()) {
+        String meant = variable(site, suffix.equals("_HOST") ? HOSTS : TOKEN_FILE);
+        throw new UsageException(
+            variable(site, suffix) + " means nothing; did you mean " + meant + "?");
+      }
     }
   }
 

@@ -28,7 +28,7 @@ final class TokenRevokeCommand implements Command {
     SiteTokens tokens = SiteTokens.open(context.environment().stateDirectory());
     String given = arguments.operands().get(0);
     Console console = context.console();
-    // A whole id needs no list, so a damaged record cannot stand in the way.
+    // A whole id need not be listed: another stripe may have made it.
     boolean whole = given.length() == WHOLE_ID_CHARS && given.matches("(?i)[0-9a-f-]+");
     String id = whole ? given.toLowerCase(Locale.ROOT) : find(given, tokens.list());
     try {

@@ -78,6 +78,14 @@ final class Units {
     return Duration.ofNanos(scale(text, unitMillis * 1_000_000, 1, expected));
   }
 
+  /** For a setting where a forgotten unit would do harm, as bytes or seconds are never meant. */
+  static String withUnit(String text, String example) {
+    if (unit(text).isEmpty() && !text.equals("0")) {
+      throw new IllegalArgumentException(OsText.quote(text) + " needs a unit, as in " + example);
+    }
+    return text;
+  }
+
   private static long bytes(String text, String unit, int divisor, String expected) {
     String prefix = withoutSuffix(unit, "b");
     long factor = 1;

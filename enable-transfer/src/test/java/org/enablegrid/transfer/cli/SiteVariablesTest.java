@@ -68,6 +68,12 @@ class SiteVariablesTest {
   }
 
   @Test
+  void aMisspeltVariableDoesNotLeaveTheStoredTokenInUse() {
+    variables.put("EGRID_SITE_LAB_TOKENFILE", "narrow.token");
+    egrid("ls lab:").fails(2, "did you mean EGRID_SITE_LAB_TOKEN_FILE?");
+  }
+
+  @Test
   void aMistakeNamesItsVariable() {
     variables.put("EGRID_SITE_A_TOKEN", token);
     egrid("ls a:").fails(2, "no hosts; set EGRID_SITE_A_HOSTS");

@@ -109,7 +109,10 @@ class TokenCommandsTest {
     Files.writeString(record, "egrid-token-record 2\n");
     token("list").fails(1, "version 2");
     Files.writeString(record, "");
-    token("list").fails(1, "is damaged");
+    assertThat(token("list").succeeds().out()).contains("owner").doesNotContain("ada");
+    token("revoke " + json.get("/tokens/0/id")).succeeds();
+    await().untilAsserted(() -> lab.egrid("ls", "lab:runs").fails(1, "has been revoked"));
+    token("revoke owner").succeeds();
   }
 
   @Test

@@ -33,8 +33,8 @@ final class Headroom {
           "cannot write "
               + path
               + ": the site's disk would fall below its floor of "
-              + floorBytes
-              + " free bytes; free some space there, then repeat to resume");
+              + Math.max(1, floorBytes / 1_000_000)
+              + " MB free; free some space there, then repeat to resume");
     }
     uncheckedBytes = Math.min(MOST_UNCHECKED_BYTES, spareBytes / SHARES);
   }

@@ -7,17 +7,19 @@ import java.util.concurrent.TimeUnit;
 import org.enablegrid.internal.net.HttpCall;
 import org.enablegrid.internal.net.HttpReply;
 import org.enablegrid.internal.net.HttpRoute;
+import org.enablegrid.internal.net.Revocations;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.storage.Storage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code /health}: whether the storage answers. It needs no token, so it tells no more. */
+/** {@code /health}: whether the storage and the revocations can be read. Anyone may ask. */
 final class Health implements HttpRoute {
   private static final long PATIENCE_SECONDS = 5;
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 
   private final Storage storage;
+  private final Revocations revocations;
   private final Executor pool;
 
   /** Callers share a look, so that a disk which hangs holds only one thread. */
@@ -25,13 +27,18 @@ final class Health implements HttpRoute {
 
   private boolean well = true;
 
-  Health(Storage storage, Executor pool) {
+  Health(Storage storage, Revocations revocations, Executor pool) {
+    this.revocations = revocations;
     this.storage = storage;
     this.pool = pool;
   }
 
   @Override
   public synchronized CompletableFuture<HttpReply> answer(HttpCall call) {
+    if (!revocations.isCurrent()) {
+      return CompletableFuture.completedFuture(
+          HttpReply.text(503, "the revoked tokens cannot be read"));
+    }
     if (look.isDone()) {
       look = CompletableFuture.supplyAsync(this::findsRoot, pool);
     }

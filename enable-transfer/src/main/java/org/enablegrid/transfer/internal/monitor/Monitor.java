@@ -76,7 +76,7 @@ public final class Monitor {
    */
   public void register(Listener listener, @Nullable Storage storage) {
     if (storage != null) {
-      listener.route("/health", new Health(storage, pool));
+      listener.route("/health", new Health(storage, tokens.revocations(), pool));
     }
     listener.route("/metrics", encrypted(call -> admit(call, this::metrics)));
     listener.route("/dashboard", encrypted(this::dashboard));
