@@ -92,6 +92,15 @@ public final class SocketTuner {
     return set(channel, SO_RCVLOWAT, bytes);
   }
 
+  /** Has the kernel end an idle connection whose peer has not answered probes for this long. */
+  public static boolean setKeepAliveLimit(Channel channel, int seconds) {
+    int probes = 3;
+    return channel instanceof EpollSocketChannel
+        && set(channel, EpollChannelOption.TCP_KEEPIDLE, seconds / (probes + 1))
+        && set(channel, EpollChannelOption.TCP_KEEPINTVL, seconds / (probes + 1))
+        && set(channel, EpollChannelOption.TCP_KEEPCNT, probes);
+  }
+
   /** The kernel's view of the connection at this moment. */
   public static @Nullable TcpInfo tcpInfo(Channel channel) {
     ByteBuffer struct = get(channel, TCP_INFO);

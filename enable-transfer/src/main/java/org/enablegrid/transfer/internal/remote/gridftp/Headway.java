@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tells from its markers whether a copy between two servers still moves. A stalled server goes on
- * sending them, so only one that counts more bytes is a sign of life.
+ * Tells from its markers whether a server still receives. A stalled server goes on sending them, so
+ * only one that counts more bytes is a sign of life.
  */
 final class Headway {
   /** Longer than the time between markers: 5 s at Globus, and 70 s at dCache. */

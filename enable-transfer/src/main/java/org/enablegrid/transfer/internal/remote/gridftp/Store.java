@@ -108,12 +108,22 @@ final class Store {
   private void follow(CompletableFuture<?> sent, Watch watch) throws IOException {
     long activeAtNanos = System.nanoTime();
     Reply reply = null;
+    Headway draining = null;
     while (reply == null || reply.isPreliminary()) {
       outbox.checkMoving();
       watch.look();
       reply = session.control.poll(Session.POLL_MILLIS);
       if (reply != null && reply.code() == RangeSet.MARKER) {
         part.held.addMarker(reply);
+      }
+      if (reply != null && reply.isPreliminary() && sent.isDone()) {
+        // The last bytes may lie in the kernel, on a connection that has died.
+        long nowNanos = System.nanoTime();
+        draining = draining == null ? new Headway(part.held.bytes(), nowNanos) : draining;
+        draining.heard(reply, part.held.bytes(), nowNanos);
+        if (draining.hasStalled(nowNanos)) {
+          throw new SocketTimeoutException("the server stopped taking data");
+        }
       }
       if (reply != null || !sent.isDone()) {
         activeAtNanos = System.nanoTime();

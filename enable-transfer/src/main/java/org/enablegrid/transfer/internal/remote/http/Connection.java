@@ -22,6 +22,8 @@ import io.netty.handler.codec.http.LastHttpContent;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
+import org.enablegrid.internal.net.SocketTuner;
+import org.enablegrid.internal.net.TcpInfo;
 import org.enablegrid.internal.net.WakeThreshold;
 import org.enablegrid.transfer.model.TransferException;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
   private final Url server;
   private final WakeThreshold wake = new WakeThreshold();
+  private final DeadPath deadPath = new DeadPath(System.nanoTime());
   private @Nullable Channel channel;
   private @Nullable Listener listener;
   private Duration patience = Duration.ZERO;
@@ -70,6 +73,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   public void handlerAdded(ChannelHandlerContext context) {
     channel = context.channel();
     context.pipeline().addFirst(newCodec());
+    SocketTuner.setKeepAliveLimit(context.channel(), DeadPath.SECONDS);
     watch();
   }
 
@@ -200,6 +204,12 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     if (listener != null && !ourTurn && System.nanoTime() - activeAtNanos > patience.toNanos()) {
       answered = true;
       fail(new IOException("it was silent for " + patience.toSeconds() + " s"));
+    }
+    TcpInfo tcp = SocketTuner.tcpInfo(channel());
+    if (tcp != null
+        && deadPath.isShownBy(tcp.unackedSegments(), tcp.bytesAcked(), System.nanoTime())) {
+      answered = true;
+      fail(new IOException("it acknowledged nothing for " + DeadPath.SECONDS + " s"));
     }
     if (channel().isOpen()) {
       channel().eventLoop().schedule(this::watch, WATCH_EVERY_NANOS, NANOSECONDS);
