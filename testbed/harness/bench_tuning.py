@@ -147,9 +147,9 @@ def acknowledged_bytes(grid: Grid) -> dict[tuple[str, str], int]:
 
 def delivered_mbit(grid: Grid, seconds: float) -> list[float]:
     """To each address. Files would not tell: clients that wait for a processor write in bursts."""
-    start, before = time.monotonic(), acknowledged_bytes(grid)
+    before, start = acknowledged_bytes(grid), time.monotonic()
     time.sleep(seconds)
-    elapsed, after = time.monotonic() - start, acknowledged_bytes(grid)
+    after, elapsed = acknowledged_bytes(grid), time.monotonic() - start
     by_address: Counter[str] = Counter()
     for peer, count in after.items():
         by_address[peer[0]] += count - before.get(peer, 0)

@@ -113,7 +113,7 @@ final class Ssh {
    * From now on a silent host costs 30 s, not the kernel's two minutes. The first login has no
    * limit, which would also count the time that a person takes to answer a jump host.
    */
-  synchronized void connectionWasLost() {
+  synchronized void limitLogins() {
     reconnecting = true;
   }
 

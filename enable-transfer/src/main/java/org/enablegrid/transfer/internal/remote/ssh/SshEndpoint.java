@@ -39,6 +39,7 @@ public final class SshEndpoint implements Endpoint {
   private final ArrayDeque<Call> calls = new ArrayDeque<>();
   private @Nullable Link link;
   private volatile @Nullable String whySftp;
+  private boolean tried;
   private boolean preparing;
   private boolean closed;
 
@@ -179,8 +180,11 @@ public final class SshEndpoint implements Endpoint {
     if (link != null) {
       link.close();
       link = null;
-      ssh.connectionWasLost();
     }
+    if (tried) {
+      ssh.limitLogins();
+    }
+    tried = true;
     prepare(
         SshProcess.inBackground(this::connect),
         opener -> {
