@@ -51,12 +51,14 @@ final class Outbox implements BlockSender.Feed {
 
   synchronized void endAt(long size) {
     sizeBytes = size;
+    movedAtNanos = System.nanoTime();
     notifyAll();
   }
 
   /** Begins a transfer, which leaves out what the server holds. That is still summed. */
   synchronized void open(List<Range> atServer) {
     held = atServer;
+    movedAtNanos = System.nanoTime();
     paused = false;
   }
 
@@ -112,10 +114,10 @@ final class Outbox implements BlockSender.Feed {
     }
   }
 
-  /** A socket's write has no timeout of its own. */
-  synchronized void checkMoving() throws IOException {
+  /** A socket's write has no timeout of its own. One may hang on while others take the rest. */
+  synchronized void checkMoving(boolean writing) throws IOException {
     checkOpen();
-    if (!blocks.isEmpty()
+    if ((!blocks.isEmpty() || (writing && position == sizeBytes))
         && System.nanoTime() - movedAtNanos
             > MILLISECONDS.toNanos(2 * DataSockets.SILENCE_MILLIS)) {
       throw new SocketTimeoutException("the server stopped taking data");

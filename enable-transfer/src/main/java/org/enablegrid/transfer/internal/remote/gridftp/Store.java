@@ -110,7 +110,7 @@ final class Store {
     Reply reply = null;
     Headway draining = null;
     while (reply == null || reply.isPreliminary()) {
-      outbox.checkMoving();
+      outbox.checkMoving(!sent.isDone());
       watch.look();
       reply = session.control.poll(Session.POLL_MILLIS);
       if (reply != null && reply.code() == RangeSet.MARKER) {
