@@ -12,6 +12,7 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
+import org.jspecify.annotations.Nullable;
 
 /** Sends what an outbox gives to a part: in extended block mode, or else as one stream. */
 final class Store {
@@ -116,14 +117,8 @@ final class Store {
       if (reply != null && reply.code() == RangeSet.MARKER) {
         part.held.addMarker(reply);
       }
-      if (reply != null && reply.isPreliminary() && sent.isDone()) {
-        // The last bytes may lie in the kernel, on a connection that has died.
-        long nowNanos = System.nanoTime();
-        draining = draining == null ? new Headway(part.held.bytes(), nowNanos) : draining;
-        draining.heard(reply, part.held.bytes(), nowNanos);
-        if (draining.hasStalled(nowNanos)) {
-          throw new SocketTimeoutException("the server stopped taking data");
-        }
+      if (sent.isDone() && (reply == null || reply.isPreliminary()) && awaitsMarkers()) {
+        draining = checkDraining(draining, reply);
       }
       if (reply != null || !sent.isDone()) {
         activeAtNanos = System.nanoTime();
@@ -138,6 +133,23 @@ final class Store {
       throw refusal(reply);
     }
     DataSockets.await(sent.orTimeout(DataSockets.SILENCE_MILLIS, MILLISECONDS));
+  }
+
+  private boolean awaitsMarkers() {
+    return session.features.hasBlocks() && part.held.bytes() < outbox.position();
+  }
+
+  /** The last bytes may lie in the kernel, on a connection that has died. */
+  private Headway checkDraining(@Nullable Headway soFar, @Nullable Reply reply) throws IOException {
+    long nowNanos = System.nanoTime();
+    Headway headway = soFar == null ? new Headway(part.held.bytes(), nowNanos) : soFar;
+    if (reply != null) {
+      headway.heard(reply, part.held.bytes(), nowNanos);
+    }
+    if (headway.hasStalled(nowNanos)) {
+      throw new SocketTimeoutException("the server stopped taking data");
+    }
+    return headway;
   }
 
   private TransferException refusal(Reply reply) {
