@@ -50,7 +50,7 @@ public record Flow(
   /**
    * Over the whole trial.
    *
-   * @param deepestQueueMicros the most by which the round trip grew, leaving out a brief spike
+   * @param deepestQueueMicros the most by which the round trip grew and stayed grown
    * @param queueAtLossMicros by how much it had grown when losses began, as a median
    */
   public record Delay(int minRttMicros, int deepestQueueMicros, int queueAtLossMicros) {}
@@ -59,6 +59,7 @@ public record Flow(
    * What had to be sent again.
    *
    * @param episodes the round trips of the whole trial in which something was sent again
+   * @param steadyEpisodes those of the steady part, less any that a pause has provoked
    * @param steadyShare the part of the steady bytes that had to be sent again
    */
   public record Losses(int episodes, int steadyEpisodes, double steadyShare) {}

@@ -1,8 +1,8 @@
 package org.enablegrid.transfer.internal.diagnosis;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Collects the samples of one trial, and sums them up. */
 public final class FlowSeries {
@@ -31,9 +31,6 @@ public final class FlowSeries {
 
   private static final double RISE = 1.2;
 
-  /** So many of the longest round trips may be a late acknowledgement or a busy host. */
-  private static final int SPIKE_SAMPLES = 2;
-
   /** Acknowledgements come in bursts of up to 64 KiB, which a shorter span would take for speed. */
   private static final long PEAK_BYTES = 1 << 20;
 
@@ -53,6 +50,7 @@ public final class FlowSeries {
     Sample from = samples.get(middle);
     Sample to = samples.get(end);
     List<Integer> onsets = lossOnsets();
+    QueueSeries queues = new QueueSeries(samples);
     long lostBytes = Math.max(0, to.lostBytes - from.lostBytes);
     return new Flow(
         bytesPerSecond(middle, end),
@@ -61,10 +59,13 @@ public final class FlowSeries {
         to.streams,
         handshake,
         waits(samples.subList(middle, end + 1)),
-        delay(onsets, to.minRttMicros),
+        new Flow.Delay(
+            to.minRttMicros,
+            queues.deepestMicros(),
+            median(onsets.stream().mapToInt(queues::microsAround))),
         new Flow.Losses(
             onsets.size(),
-            (int) onsets.stream().filter(index -> index > middle).count(),
+            (int) onsets.stream().filter(i -> i > middle && !queues.followsPause(i)).count(),
             share(lostBytes, to.deliveredBytes - from.deliveredBytes + lostBytes)));
   }
 
@@ -85,7 +86,9 @@ public final class FlowSeries {
               || samples.get(last).deliveredBytes - from.deliveredBytes < PEAK_BYTES)) {
         last++;
       }
-      if (last < samples.size() && !from.repairing) {
+      // What a repair or a pause held back is acknowledged in one leap.
+      boolean paused = first > 0 && samples.get(first - 1).deliveredBytes == from.deliveredBytes;
+      if (last < samples.size() && !from.repairing && !paused) {
         peak = Math.max(peak, bytesPerSecond(first, last));
       }
     }
@@ -119,16 +122,9 @@ public final class FlowSeries {
     return onsets;
   }
 
-  private Flow.Delay delay(List<Integer> onsets, int minRttMicros) {
-    int[] queues =
-        samples.stream().mapToInt(sample -> Math.max(0, sample.rttMicros - minRttMicros)).toArray();
-    int[] atLoss =
-        onsets.stream().mapToInt(i -> Math.max(queues[i - 1], queues[i])).sorted().toArray();
-    Arrays.sort(queues);
-    return new Flow.Delay(
-        minRttMicros,
-        queues[Math.max(0, queues.length - 1 - SPIKE_SAMPLES)],
-        atLoss.length == 0 ? 0 : atLoss[atLoss.length / 2]);
+  private static int median(IntStream values) {
+    int[] sorted = values.sorted().toArray();
+    return sorted.length == 0 ? 0 : sorted[sorted.length / 2];
   }
 
   private static double share(long part, long whole) {

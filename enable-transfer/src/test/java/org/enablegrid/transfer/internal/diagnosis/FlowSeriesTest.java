@@ -61,9 +61,30 @@ class FlowSeriesTest {
   }
 
   @Test
-  void aFullQueueExplainsALossAndASpikeIsNoQueue() {
-    assertThat(flow(i -> i, i -> i / 80, i -> i < 80 ? i * 500 : 0).lostWithoutQueue()).isFalse();
-    assertThat(flow(i -> i, i -> 0, i -> i == 7 ? 40_000 : 900).delay().deepestQueueMicros())
-        .isEqualTo(900);
+  void aFullQueueExplainsALoss() {
+    Flow flow = flow(i -> i, i -> i / 80, i -> i < 80 ? Math.min(i, 60) * 500 : 0);
+
+    assertThat(flow.lostWithoutQueue()).isFalse();
+    assertThat(flow.delay().deepestQueueMicros()).isEqualTo(30_000);
+  }
+
+  @Test
+  void aPauseIsNoQueueAndTheLossesOfItsBurstAreNotSteady() {
+    Flow flow =
+        flow(
+            i -> i * 200_000,
+            i -> (i >= 61 ? 1 : 0) + (i >= 68 ? 1 : 0) + i / 90,
+            i -> 900 + (i < 60 ? 0 : 80_000 >> Math.min(i - 60, 30)));
+
+    assertThat(flow.delay().deepestQueueMicros()).isLessThan(1000);
+    assertThat(List.of(flow.losses().episodes(), flow.losses().steadyEpisodes()))
+        .containsExactly(3, 1);
+  }
+
+  @Test
+  void theLeapAfterAPauseIsNoPeak() {
+    Flow flow = flow(i -> (i > 60 && i < 66 ? 60 : i) * 200_000, i -> 0, i -> 0);
+
+    assertThat(flow.peakBytesPerSecond()).isEqualTo(10_000_000);
   }
 }
