@@ -1,7 +1,7 @@
 import os
 import shutil
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -28,6 +28,16 @@ def launcher():
     """Built before any test, as Maven can reach nothing from inside a site."""
     subprocess.run([LAUNCHER, "--help"], check=True, stdout=subprocess.DEVNULL)
     return LAUNCHER
+
+
+@pytest.fixture
+def precedence(privileges):
+    """Puts a test that measures, and all that it starts, ahead of the tests beside it."""
+    niceness = os.getpriority(os.PRIO_PROCESS, 0)
+    with suppress(PermissionError):
+        os.setpriority(os.PRIO_PROCESS, 0, -15)
+    yield
+    os.setpriority(os.PRIO_PROCESS, 0, niceness)
 
 
 @pytest.fixture

@@ -6,19 +6,18 @@ import json
 import shutil
 import subprocess
 import sys
-import warnings
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from harness.advice import AdviceSites
+from harness.attempts import unless_stalled
 from harness.grid import wait_until
 from harness.network import LAUNCHER, Network
 
 CLIENTS = LAUNCHER.parent / "enable-core" / "clients"
 CERN_WINDOW_BYTES = 1_012_500
-ATTEMPTS = 3
 SITES = ("server:host=legacy", "client:rtt=30,rate=45,host=legacy", "other:rtt=10")
 JAVA_CALLER = """
 class Caller {
@@ -30,15 +29,11 @@ class Caller {
 }
 """
 
-pytestmark = pytest.mark.usefixtures("privileges", "launcher")
+pytestmark = pytest.mark.usefixtures("precedence", "launcher")
 
 
 def with_sites(test):
-    """Gives a test its `sites`, and new ones if it fails.
-
-    The links are emulated on the same cores, so a stall of the machine is a real delay on them,
-    which is rightly measured. A fault of the product fails every attempt.
-    """
+    """Gives a test its `sites`, and new ones for each attempt."""
 
     def attempt(work, arguments):
         work.mkdir()
@@ -47,12 +42,7 @@ def with_sites(test):
 
     @functools.wraps(test)
     def run(tmp_path, **arguments):
-        for number in range(1, ATTEMPTS):
-            try:
-                return attempt(tmp_path / str(number), arguments)
-            except (AssertionError, KeyError, TimeoutError) as failure:
-                warnings.warn(f"attempt {number} failed: {failure!r}", stacklevel=1)
-        return attempt(tmp_path / str(ATTEMPTS), arguments)
+        unless_stalled(lambda number: attempt(tmp_path / str(number), arguments))
 
     sites, *others = inspect.signature(test).parameters.values()
     run.__signature__ = inspect.Signature([sites.replace(name="tmp_path"), *others])

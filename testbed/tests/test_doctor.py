@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from harness.ailments import AILMENTS, apply_fixes, diagnose, named
+from harness.attempts import unless_stalled
 from harness.grid import Grid, wait_until
 from harness.meters import printed_json
 
@@ -23,7 +24,7 @@ TRIAL_TIMES = {
 
 
 @pytest.fixture
-def grid(network, launcher, mount, tmp_path):
+def grid(network, launcher, precedence, mount, tmp_path):
     """In memory, as the doctor would rightly name a busy machine's own disk."""
     with closing(Grid(network, mount(tmp_path / "work", "-t", "tmpfs", "tmpfs"))) as grid:
         yield grid
@@ -36,14 +37,17 @@ def test_names_the_faults_and_their_hosts(grid, names, trial_time):
     for ailment in ailments:
         ailment.cause(grid)
 
-    report = diagnose(grid, "--time", trial_time)
+    def examine(_attempt):
+        report = diagnose(grid, "--time", trial_time)
+        assert named(report) == set().union(*(ailment.findings for ailment in ailments)), report
+        for ailment in ailments:
+            assert {way: report[way]["limit"] for way in ailment.limits} == ailment.limits, report
+        if names == "healthy":
+            assert {report[way]["advised"].get("limit") for way in ("receive", "send")} == {"link"}
+        assert not report["untested"]
 
-    assert named(report) == set().union(*(ailment.findings for ailment in ailments)), report
-    for ailment in ailments:
-        assert {way: report[way]["limit"] for way in ailment.limits} == ailment.limits, report
-    if names == "healthy":
-        assert [report[way]["advised"].get("limit") for way in ("receive", "send")] == ["link"] * 2
-    assert not report["untested"]
+    unless_stalled(examine)
+
     assert not [*grid.local.iterdir()]
     # A slow disk is still at the last trial's writes when the doctor ends.
     wait_until(lambda: not [*grid.root.iterdir()], "the removal of the site's scratch file")

@@ -84,7 +84,7 @@ record PassageCheck(Passage passage) {
               Code.SHALLOW_QUEUE,
               ("packets were lost at full speed but not when" + gently)
                   + (", and the round trip of " + Words.time(passage.rttMicros()))
-                  + (" never grew by more than " + Words.time(queueMicros)),
+                  + (" had no standing queue of over " + Words.time(queueMicros)),
               "give the narrowest link a queue of about " + Words.time(passage.rttMicros())));
     }
     // Without SACK, the repair of an overflow goes on long after its queue has drained.
