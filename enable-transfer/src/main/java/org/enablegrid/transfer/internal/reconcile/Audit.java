@@ -86,18 +86,18 @@ public final class Audit {
   /** A file that a job has changed meanwhile is read again, as what was seen of it may be past. */
   private void read(List<FileRecord> page, Policy policy, FilePath top, int triesLeft)
       throws TransferException {
-    Examination examination = new Examination(grid, policy, page);
-    examination.look(List.copyOf(sites), this::isDue, true);
-    Set<Long> stale = examination.recordIn(store);
-    examination
+    ReplicaInspector inspector = new ReplicaInspector(grid, policy, page);
+    inspector.look(List.copyOf(sites), this::isDue, true);
+    Set<Long> stale = inspector.recordIn(store);
+    inspector
         .lostSites()
         .forEach(
             (site, why) -> report(ReplicaFinding.Kind.UNREACHABLE, Location.of(site, top), why));
-    sites.removeAll(examination.lostSites().keySet());
+    sites.removeAll(inspector.lostSites().keySet());
     for (FileRecord file : page) {
       for (String site : sites) {
         if (isDue(file, site) && (triesLeft == 1 || !stale.contains(file.id()))) {
-          judge(examination.file(file.path()), site, examination.failures().get(file.at(site)));
+          judge(inspector.file(file.path()), site, inspector.failures().get(file.at(site)));
         }
       }
     }

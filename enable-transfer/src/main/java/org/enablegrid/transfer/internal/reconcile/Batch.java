@@ -34,7 +34,7 @@ final class Batch implements TransferListener {
   private final Grid grid;
   private final DataSetRecord set;
   private final Step.Work work;
-  private final Examination examination;
+  private final ReplicaInspector inspector;
 
   /** By the destination's site and the file's name in the request. */
   private final Map<Location, FileResult> results = new ConcurrentHashMap<>();
@@ -44,11 +44,11 @@ final class Batch implements TransferListener {
     this.grid = grid;
     this.set = set;
     this.work = lease.job().work();
-    this.examination = new Examination(grid, set.policy(), files);
+    this.inspector = new ReplicaInspector(grid, set.policy(), files);
   }
 
-  /** What went wrong is among the examination's failures. */
-  Examination run() throws TransferException {
+  /** What went wrong is among the inspector's failures. */
+  ReplicaInspector run() throws TransferException {
     try {
       grid.checkKnown(lease.job().sites());
       switch (work.kind()) {
@@ -60,24 +60,23 @@ final class Batch implements TransferListener {
       }
     } catch (TransferException e) {
       String reason = Grid.unlessCancelled(e).getMessage();
-      examination.files().forEach(file -> examination.fail(file.at(work.targets().get(0)), reason));
+      inspector.files().forEach(file -> inspector.fail(file.at(work.targets().get(0)), reason));
     }
-    return examination;
+    return inspector;
   }
 
   private void verify() throws TransferException {
-    examination.look(work.targets(), (file, site) -> file.stateAt(site) == State.UNVERIFIED, true);
-    for (FileRecord file : examination.files()) {
+    inspector.look(work.targets(), (file, site) -> file.stateAt(site) == State.UNVERIFIED, true);
+    for (FileRecord file : inspector.files()) {
       file.sites(State.UNVERIFIED).stream()
           .filter(work.targets()::contains)
           .forEach(
-              site ->
-                  examination.fail(file.at(site), Failures.changed(file.at(site)).getMessage()));
+              site -> inspector.fail(file.at(site), Failures.changed(file.at(site)).getMessage()));
     }
   }
 
   private void repair(String site) throws TransferException {
-    examination.look(List.of(site), (file, at) -> true, false);
+    inspector.look(List.of(site), (file, at) -> true, false);
     copy(
         IfExists.REPLACE,
         file -> file.sites(State.DAMAGED, State.OUTDATED).contains(site) && !failedAt(file, site));
@@ -85,9 +84,9 @@ final class Batch implements TransferListener {
 
   private void copy(IfExists ifExists, Predicate<FileRecord> wanted) throws TransferException {
     String source = work.source();
-    examination.look(List.of(source), (file, site) -> wanted.test(file), false);
+    inspector.look(List.of(source), (file, site) -> wanted.test(file), false);
     List<FileRecord> files =
-        examination.files().stream()
+        inspector.files().stream()
             .filter(
                 file ->
                     wanted.test(file)
@@ -106,7 +105,7 @@ final class Batch implements TransferListener {
     Set<FilePath> sent = files.stream().map(FileRecord::path).collect(Collectors.toSet());
     Set<FilePath> doubted = new HashSet<>();
     // The copy has been read back, so only the time that its site has given it is still unknown.
-    examination.look(
+    inspector.look(
         work.targets(),
         (file, site) -> sent.contains(file.path()) && resultOf(file, site).isPresent(),
         false,
@@ -119,9 +118,9 @@ final class Batch implements TransferListener {
         FileResult ended = resultOf(file, site).orElse(null);
         if (ended == null
             || ended.failure().isPresent()
-            || examination.file(file.path()).stateAt(site) == State.MISSING) {
+            || inspector.file(file.path()).stateAt(site) == State.MISSING) {
           TransferException why = failureOf(file, site, result);
-          examination.fail(file.at(site), why.getMessage());
+          inspector.fail(file.at(site), why.getMessage());
           if (why.code() == TransferException.Code.CORRUPT
               || why.code() == TransferException.Code.STORAGE) {
             doubted.add(file.path());
@@ -129,7 +128,7 @@ final class Batch implements TransferListener {
         }
       }
     }
-    examination.look(List.of(source), (file, site) -> doubted.contains(file.path()), true);
+    inspector.look(List.of(source), (file, site) -> doubted.contains(file.path()), true);
   }
 
   /**
@@ -138,12 +137,12 @@ final class Batch implements TransferListener {
    * that it cannot outlive its worker.
    */
   private void remove(String site) throws TransferException {
-    examination.look(
+    inspector.look(
         set.sites(),
         (file, at) -> file.stateAt(at) == State.VERIFIED && set.policy().mayRead(at),
         false);
     List<FileRecord> files =
-        examination.files().stream()
+        inspector.files().stream()
             .filter(file -> set.sites().stream().noneMatch(at -> failedAt(file, at)))
             .filter(
                 file ->
@@ -161,9 +160,9 @@ final class Batch implements TransferListener {
             files);
     for (FileRecord file : files) {
       if (resultOf(file, work.source()).filter(FileResult::sourceRemoved).isPresent()) {
-        examination.update(file.with(site, null));
+        inspector.update(file.with(site, null));
       } else {
-        examination.fail(file.at(site), failureOf(file, work.source(), result).getMessage());
+        inspector.fail(file.at(site), failureOf(file, work.source(), result).getMessage());
       }
     }
   }
@@ -183,7 +182,7 @@ final class Batch implements TransferListener {
   }
 
   private boolean failedAt(FileRecord file, String site) {
-    return examination.failures().containsKey(file.at(site));
+    return inspector.failures().containsKey(file.at(site));
   }
 
   private Optional<FileResult> resultOf(FileRecord file, String site) {

@@ -17,8 +17,8 @@ import org.enablegrid.transfer.internal.plan.Inspection;
 import org.enablegrid.transfer.internal.rules.FileRecord;
 import org.enablegrid.transfer.internal.rules.JobKind;
 import org.enablegrid.transfer.internal.rules.JobRecord;
-import org.enablegrid.transfer.internal.rules.Judge;
 import org.enablegrid.transfer.internal.rules.ReplicaRecord;
+import org.enablegrid.transfer.internal.rules.ReplicaTransitions;
 import org.enablegrid.transfer.internal.rules.Stamp;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -75,7 +75,7 @@ public record Decisions(Store store, Grid grid) {
     // Over a tree, this would also undo picks that were just made file by file.
     Predicate<FileRecord> takesPickBack =
         file -> file.path().equals(keep.sitePath()) && file.stateAt(site) == Replica.State.OUTDATED;
-    Predicate<FileRecord> open = takesPickBack.or(Judge::needsPicking);
+    Predicate<FileRecord> open = takesPickBack.or(ReplicaTransitions::needsPicking);
     Pages.dataSetsAt(store, keep.sitePath());
     if (!Pages.under(
         store,
@@ -155,7 +155,7 @@ public record Decisions(Store store, Grid grid) {
       throw new TransferException(
           TransferException.Code.CORRUPT, "it is damaged, and a good copy exists; pick that one");
     }
-    return Judge.pick(file, site, Stamp.of(info), sha256, System.currentTimeMillis());
+    return ReplicaTransitions.pick(file, site, Stamp.of(info), sha256, System.currentTimeMillis());
   }
 
   /** Drops one site's replicas under a path, or for grid the files, and returns their number. */

@@ -81,7 +81,7 @@ record Execution(Lease lease, Grid grid, Measurements measurements) {
       return scan(set);
     }
     List<FileRecord> files = lease.read(tables -> tables.files().heldBy(job.id()));
-    Examination outcome = new Batch(lease, grid, set, files).run();
+    ReplicaInspector outcome = new Batch(lease, grid, set, files).run();
     Map<Long, String> reasons = new LinkedHashMap<>();
     outcome
         .failures()

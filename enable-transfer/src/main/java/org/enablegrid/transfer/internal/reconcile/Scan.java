@@ -119,7 +119,7 @@ final class Scan {
     void compare(Map<FilePath, Stamp> page) throws TransferException {
       List<FileRecord> known =
           store.read(tables -> tables.files().byPaths(List.copyOf(page.keySet())));
-      Examination added = new Examination(grid, set.policy(), known);
+      ReplicaInspector added = new ReplicaInspector(grid, set.policy(), known);
       for (FileRecord file : known) {
         Stamp stamp = Objects.requireNonNull(page.remove(file.path()));
         markListed(file.id());
@@ -184,11 +184,12 @@ final class Scan {
 
     /** A job looks at the files that it holds itself. */
     void lookAgain() throws TransferException {
-      Examination examination =
-          new Examination(grid, set.policy(), store.read(tables -> tables.files().byIds(suspects)));
-      examination.look(
+      ReplicaInspector inspector =
+          new ReplicaInspector(
+              grid, set.policy(), store.read(tables -> tables.files().byIds(suspects)));
+      inspector.look(
           List.of(site), (file, at) -> file.standing().state() != FileRecord.State.HELD, false);
-      examination.recordIn(store);
+      inspector.recordIn(store);
       suspects.clear();
     }
   }

@@ -18,7 +18,7 @@ import org.enablegrid.transfer.internal.catalog.Store;
 import org.enablegrid.transfer.internal.rules.FileRecord;
 import org.enablegrid.transfer.internal.rules.JobKind;
 import org.enablegrid.transfer.internal.rules.JobRecord;
-import org.enablegrid.transfer.internal.rules.Judge;
+import org.enablegrid.transfer.internal.rules.ReplicaTransitions;
 import org.enablegrid.transfer.internal.rules.Sighting;
 import org.enablegrid.transfer.internal.rules.Stamp;
 import org.enablegrid.transfer.internal.rules.Step;
@@ -69,7 +69,10 @@ class LeaseTest {
     return tables ->
         tables
             .facts()
-            .record(List.of(new FileFacts.Change(file, Judge.observe(file, "a", sighting, 1))));
+            .record(
+                List.of(
+                    new FileFacts.Change(
+                        file, ReplicaTransitions.observe(file, "a", sighting, 1))));
   }
 
   private void execute(String statement) throws Exception {

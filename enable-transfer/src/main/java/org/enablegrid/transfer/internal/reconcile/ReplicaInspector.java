@@ -15,8 +15,8 @@ import org.enablegrid.transfer.internal.catalog.Store;
 import org.enablegrid.transfer.internal.plan.Errand;
 import org.enablegrid.transfer.internal.plan.Inspection;
 import org.enablegrid.transfer.internal.rules.FileRecord;
-import org.enablegrid.transfer.internal.rules.Judge;
 import org.enablegrid.transfer.internal.rules.Policy;
+import org.enablegrid.transfer.internal.rules.ReplicaTransitions;
 import org.enablegrid.transfer.internal.rules.Sighting;
 import org.enablegrid.transfer.internal.rules.Stamp;
 import org.enablegrid.transfer.model.FileInfo;
@@ -27,7 +27,7 @@ import org.enablegrid.transfer.replica.Replica;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at a page of files where they lie, and gathers what the catalogue should learn of it. */
-final class Examination {
+final class ReplicaInspector {
   private record Answer(Map<FilePath, Inspection> files, @Nullable TransferException failure) {}
 
   private final Grid grid;
@@ -37,7 +37,7 @@ final class Examination {
   private final Map<Location, String> failures = new LinkedHashMap<>();
   private final Map<String, String> lostSites = new TreeMap<>();
 
-  Examination(Grid grid, Policy policy, List<FileRecord> files) {
+  ReplicaInspector(Grid grid, Policy policy, List<FileRecord> files) {
     this.grid = grid;
     this.policy = policy;
     this.before = files;
@@ -122,7 +122,7 @@ final class Examination {
   }
 
   void saw(FilePath path, String site, Sighting sighting) {
-    update(Judge.observe(file(path), site, sighting, System.currentTimeMillis()));
+    update(ReplicaTransitions.observe(file(path), site, sighting, System.currentTimeMillis()));
   }
 
   void update(FileRecord file) {

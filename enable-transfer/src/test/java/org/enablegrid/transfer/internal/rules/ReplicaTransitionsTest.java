@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class JudgeTest {
+class ReplicaTransitionsTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -51,7 +51,8 @@ class JudgeTest {
                 unreadable ? null : checksum,
                 unreadable);
 
-    FileRecord after = Judge.observe(Cases.file("a=verified b=" + was, 0), "b", sighting, 1);
+    FileRecord after =
+        ReplicaTransitions.observe(Cases.file("a=verified b=" + was, 0), "b", sighting, 1);
 
     assertThat(after.stateAt("b")).isEqualTo(becomes);
     assertThat(after.sha256()).isEqualTo("right");
@@ -64,11 +65,11 @@ class JudgeTest {
     FileRecord alone = Cases.file("a=unverified", 0).withVersion(Cases.STAMP, null);
     FileRecord twice = Cases.file("a=unverified b=unverified", 0).withVersion(Cases.STAMP, null);
 
-    FileRecord after = Judge.observe(alone, "a", Sighting.of(grown, "of either"), 1);
+    FileRecord after = ReplicaTransitions.observe(alone, "a", Sighting.of(grown, "of either"), 1);
 
     assertThat(after.stamp()).isEqualTo(grown);
     assertThat(after.sha256()).isNull();
-    assertThat(Judge.observe(twice, "a", Sighting.of(grown, null), 1).stateAt("a"))
+    assertThat(ReplicaTransitions.observe(twice, "a", Sighting.of(grown, null), 1).stateAt("a"))
         .isEqualTo(Replica.State.CONFLICT);
   }
 
@@ -76,9 +77,12 @@ class JudgeTest {
   void pickingOutdatesOnlyWhatDiffers() {
     FileRecord file = Cases.file("a=verified b=conflict c=verified d=missing", 0);
 
-    assertThat(Judge.pick(file, "a", Cases.STAMP, "right", 1).sites(Replica.State.OUTDATED))
+    assertThat(
+            ReplicaTransitions.pick(file, "a", Cases.STAMP, "right", 1)
+                .sites(Replica.State.OUTDATED))
         .containsExactly("b");
-    assertThat(Judge.pick(file, "b", Cases.STAMP, "new", 1).sites(Replica.State.OUTDATED))
+    assertThat(
+            ReplicaTransitions.pick(file, "b", Cases.STAMP, "new", 1).sites(Replica.State.OUTDATED))
         .containsExactly("a", "c");
   }
 }

@@ -8,8 +8,8 @@ import org.enablegrid.transfer.replica.Replica.State;
  * Says what a sighting makes of a replica. Only a replica that was once verified and has kept its
  * time can be damaged, and so be overwritten unasked. Any other difference may be someone's work.
  */
-public final class Judge {
-  private Judge() {}
+public final class ReplicaTransitions {
+  private ReplicaTransitions() {}
 
   public static FileRecord observe(
       FileRecord file, String site, Sighting sighting, long nowMillis) {
