@@ -10,6 +10,7 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Endpoint;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.engine.Backoff;
 import org.enablegrid.transfer.internal.local.CheckedSourceFile;
 import org.enablegrid.transfer.internal.wire.PathReport;
 import org.enablegrid.transfer.model.FileInfo;
@@ -114,7 +115,7 @@ public final class Member {
   void wentDown(TransferException why) {
     state = State.DOWN;
     failure = why;
-    retryAtNanos = System.nanoTime() + Retries.delayNanos(failures++);
+    retryAtNanos = System.nanoTime() + Backoff.delayNanos(failures++);
   }
 
   void forgive() {

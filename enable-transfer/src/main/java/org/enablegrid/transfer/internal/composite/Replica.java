@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.enablegrid.transfer.internal.engine.Backoff;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.TransferException;
@@ -79,7 +80,7 @@ public final class Replica {
       if (why == null) {
         return null;
       }
-      verdict = verdict == null || Retries.isOutage(verdict) ? why : verdict;
+      verdict = verdict == null || Backoff.isOutage(verdict) ? why : verdict;
     }
     return verdict;
   }

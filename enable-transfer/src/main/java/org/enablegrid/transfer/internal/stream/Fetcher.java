@@ -14,12 +14,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import org.enablegrid.transfer.internal.composite.PooledSource;
-import org.enablegrid.transfer.internal.composite.Retries;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
+import org.enablegrid.transfer.internal.engine.Backoff;
 import org.enablegrid.transfer.internal.trace.Tracer;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
@@ -165,12 +165,12 @@ public final class Fetcher {
   /** Returns whether the work will be tried again. */
   private boolean retryLater(TransferException why, Runnable work) {
     if (stopped != null
-        || !Retries.isWorthIt(
+        || !Backoff.isWorthIt(
             why, options, opened.isDone(), System.nanoTime() - waitingSinceNanos)) {
       return false;
     }
     if (afterOutage.isEmpty()) {
-      long delayNanos = Retries.delayNanos(outages++);
+      long delayNanos = Backoff.delayNanos(outages++);
       onRetry.accept(why, Duration.ofNanos(delayNanos));
       loop.after(delayNanos, this::retry);
     }

@@ -14,7 +14,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
-import org.enablegrid.transfer.internal.composite.Retries;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Crc32c;
 import org.enablegrid.transfer.internal.endpoint.Failures;
@@ -24,6 +23,7 @@ import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.internal.endpoint.Sink;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
+import org.enablegrid.transfer.internal.engine.Backoff;
 import org.enablegrid.transfer.internal.local.RateLimit;
 import org.enablegrid.transfer.internal.local.ReadPace;
 import org.enablegrid.transfer.internal.trace.Kind;
@@ -235,7 +235,7 @@ public final class Upload implements Pump {
 
     @Override
     public void failed(TransferException failure) {
-      if (!Retries.isOutage(failure)) {
+      if (!Backoff.isOutage(failure)) {
         stop(failure);
       } else if (wanted.isDone()) {
         stop(
@@ -245,8 +245,8 @@ public final class Upload implements Pump {
                 failure));
       } else if (++failures < target.hostCount) {
         loop.execute(() -> start(target));
-      } else if (Retries.isWorthIt(failure, options, false, System.nanoTime() - startNanos)) {
-        long delayNanos = Retries.delayNanos(failures - target.hostCount);
+      } else if (Backoff.isWorthIt(failure, options, false, System.nanoTime() - startNanos)) {
+        long delayNanos = Backoff.delayNanos(failures - target.hostCount);
         onRetry.accept(failure, Duration.ofNanos(delayNanos));
         loop.after(delayNanos, () -> start(target));
       } else {

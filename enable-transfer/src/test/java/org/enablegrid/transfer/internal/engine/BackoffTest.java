@@ -7,6 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.TransferException;
+import org.enablegrid.transfer.model.TransferRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,7 +43,22 @@ class BackoffTest {
     }
 
     assertThat(delaysMillis)
-        .containsExactly(250L, 500L, 1000L, 2000L, 4000L, 8000L, 15_000L, 15_000L, 14_250L);
+        .containsExactly(
+            250L, 500L, 1000L, 2000L, 4000L, 8000L, 8000L, 8000L, 8000L, 8000L, 8000L, 4250L);
+  }
+
+  @Test
+  void aCallerWithItsOwnClockWaitsAsLongAndOnlyForAnOutage() {
+    TransferRequest plain = TransferRequest.copy(Location.parse("a:f"), Location.parse("b:f"));
+    TransferException outage = new TransferException(TransferException.Code.UNREACHABLE, "down");
+    TransferException absent = new TransferException(TransferException.Code.NOT_FOUND, "absent");
+
+    assertThat(Backoff.isWorthIt(outage, plain, true, 59_999 * MILLISECOND)).isTrue();
+    assertThat(Backoff.isWorthIt(outage, plain, true, 60_000 * MILLISECOND)).isFalse();
+    assertThat(Backoff.isWorthIt(absent, plain, true, 0)).isFalse();
+    assertThat(Backoff.isWorthIt(outage, plain, false, 0)).isFalse();
+    assertThat(Backoff.isWorthIt(outage, plain.withRetryFor(Duration.ofSeconds(1)), false, 0))
+        .isTrue();
   }
 
   @Test
