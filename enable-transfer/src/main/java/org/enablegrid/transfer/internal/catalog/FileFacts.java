@@ -16,7 +16,8 @@ import org.enablegrid.transfer.replica.Replica;
 
 /**
  * Writes what was seen of files. Whoever looks at a site reads the record first, and the result
- * counts only if the record has not changed since. So no late report can undo a newer one.
+ * counts only if the record, or for a job that replica, has not changed since. So no late report
+ * can undo a newer one.
  */
 public final class FileFacts {
   /** A record as it was read, and as it should be. */
@@ -116,6 +117,20 @@ public final class FileFacts {
       }
     }
     return stale;
+  }
+
+  /** Records a job's results, merged with whatever an audit has found of its files meanwhile. */
+  public void merge(List<Change> changes) {
+    Map<Long, FileRecord> overtaken = new HashMap<>();
+    new FileQueries(sql).byIds(record(changes)).forEach(file -> overtaken.put(file.id(), file));
+    List<Change> merged = new ArrayList<>();
+    for (Change change : changes) {
+      FileRecord now = overtaken.get(change.before.id());
+      if (now != null) {
+        merged.add(new Change(now, now.mergedWith(change.before, change.after)));
+      }
+    }
+    record(merged);
   }
 
   /** The ids of those that have another revision by now, or fail a further condition. */

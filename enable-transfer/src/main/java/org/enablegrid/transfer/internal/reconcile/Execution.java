@@ -87,7 +87,7 @@ record Execution(Lease lease, Grid grid, Measurements measurements) {
         .failures()
         .forEach((replica, why) -> reasons.putIfAbsent(outcome.file(replica.sitePath()).id(), why));
     return tables -> {
-      tables.facts().record(outcome.changes());
+      tables.facts().merge(outcome.changes());
       tables.backlog().failed(job.id(), files, reasons, System.currentTimeMillis());
       end(
           tables,

@@ -1,8 +1,11 @@
 package org.enablegrid.transfer.internal.rules;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.replica.Replica;
@@ -63,6 +66,37 @@ public record FileRecord(
 
   FileRecord withVersion(Stamp stamp, @Nullable String sha256) {
     return new FileRecord(id, dataSetId, revision, path, stamp, sha256, replicas, standing);
+  }
+
+  /**
+   * Adds what a job has learnt to this record, which others have changed since the job read it.
+   * What they have learnt of a replica stands, unless it is only a later time of verification.
+   *
+   * @param before as the job read it
+   * @param after as the job would have it; ignored if it is of another version than this
+   */
+  public FileRecord mergedWith(FileRecord before, FileRecord after) {
+    if (!stamp.equals(after.stamp) || !Objects.equals(sha256, after.sha256)) {
+      return this;
+    }
+    Set<String> sites = new TreeSet<>(before.replicas.keySet());
+    sites.addAll(after.replicas.keySet());
+    FileRecord merged = this;
+    for (String site : sites) {
+      ReplicaRecord read = before.replicas.get(site);
+      ReplicaRecord learnt = after.replicas.get(site);
+      if (!Objects.equals(read, learnt) && showTheSame(read, replicas.get(site))) {
+        merged = merged.with(site, learnt);
+      }
+    }
+    return merged;
+  }
+
+  private static boolean showTheSame(@Nullable ReplicaRecord one, @Nullable ReplicaRecord other) {
+    if (one == null || other == null) {
+      return Objects.equals(one, other);
+    }
+    return one.state() == other.state() && one.seen().equals(other.seen());
   }
 
   public Location at(String site) {

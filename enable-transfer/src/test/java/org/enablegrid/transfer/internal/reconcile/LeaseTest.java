@@ -37,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LeaseTest {
   private static final FilePath PATH = FilePath.of("run/f");
   private static final Stamp STAMP = new Stamp(1, Instant.EPOCH);
+  private static final Sighting RIGHT = Sighting.of(STAMP, "00");
   private static final Step.Work VERIFY = new Step.Work(JobKind.VERIFY, "", List.of("a"));
 
   @TempDir private Path directory;
@@ -90,6 +91,68 @@ class LeaseTest {
     assertThat(catalog.write(seeing(read, Sighting.ABSENT))).containsExactly(read.id());
     assertThat(file().stateAt("a")).isEqualTo(Replica.State.VERIFIED);
     assertThat(catalog.write(tables -> tables.backlog().stillFree(List.of(read))).size()).isZero();
+  }
+
+  /** Verified at a and b, as a job would read it. */
+  private FileRecord replicated() throws TransferException {
+    catalog.write(seeing(file(), RIGHT));
+    record(file(), "b", RIGHT);
+    return file();
+  }
+
+  private static FileFacts.Change change(FileRecord file, String site, Sighting sighting) {
+    return new FileFacts.Change(file, ReplicaTransitions.observe(file, site, sighting, 2));
+  }
+
+  private void record(FileRecord file, String site, Sighting sighting) throws TransferException {
+    catalog.write(tables -> tables.facts().record(List.of(change(file, site, sighting))));
+  }
+
+  private void endJob(FileFacts.Change result) throws TransferException {
+    catalog.change(tables -> tables.facts().merge(List.of(result)));
+  }
+
+  @Test
+  void aJobsCopyAndAnAuditsFindingMeanwhileAreBothKept() throws TransferException {
+    FileRecord read = replicated();
+    record(read, "b", Sighting.of(STAMP, "ff"));
+
+    endJob(change(read, "c", RIGHT));
+
+    assertThat(file().sites(Replica.State.VERIFIED)).containsExactly("a", "c");
+    assertThat(file().sites(Replica.State.DAMAGED)).containsExactly("b");
+  }
+
+  @Test
+  void aJobsRemovalIsKeptAlthoughAnAuditHasJustVerifiedTheReplica() throws TransferException {
+    FileRecord read = replicated();
+    record(read, "a", RIGHT);
+    assertThat(file().revision()).isGreaterThan(read.revision());
+
+    endJob(new FileFacts.Change(read, read.with("a", null)));
+
+    assertThat(file().replicas()).containsOnlyKeys("b");
+  }
+
+  @Test
+  void aJobDoesNotUndoWhatAnAuditHasFoundOfTheSameReplica() throws TransferException {
+    FileRecord read = replicated();
+    record(read, "c", Sighting.of(STAMP, "ff"));
+
+    endJob(change(read, "c", RIGHT));
+
+    assertThat(file().stateAt("c")).isEqualTo(Replica.State.CONFLICT);
+  }
+
+  @Test
+  void aJobsResultForAnotherChecksumIsDropped() throws TransferException {
+    FileRecord read = file();
+    record(read, "a", RIGHT);
+    FileRecord audited = file();
+
+    endJob(change(read, "b", Sighting.of(STAMP, "ff")));
+
+    assertThat(file()).isEqualTo(audited);
   }
 
   @Test
