@@ -33,10 +33,13 @@ abstract class GridCommand implements Command {
     return Long.parseLong(text);
   }
 
-  /** The name, without a colon after it, if it is that of one of the user's sites. */
+  /**
+   * The name, without a colon after it, if it is that of one of the user's sites, even a damaged
+   * one.
+   */
   static String site(String text, Context context) throws IOException {
     String name = text.replaceFirst(":$", "");
-    if (context.sites().find(name).isEmpty()) {
+    if (!context.sites().names().contains(name) && context.sites().find(name).isEmpty()) {
       throw new UsageException(
           "no site is named "
               + OsText.quote(name)

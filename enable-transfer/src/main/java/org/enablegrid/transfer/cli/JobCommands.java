@@ -139,7 +139,7 @@ final class JobCommands {
     public Syntax syntax() {
       return syntax(
           List.of("ID"),
-          "What has arrived stays. A rule's files get a new job ten minutes later, unless the rule is removed or the site paused.");
+          "What has arrived stays. A rule's files get a new job ten minutes later, unless the rule is removed or the site paused. If the job's worker has died, the sites may finish its transfer; cancel it once another worker has taken it over.");
     }
 
     @Override

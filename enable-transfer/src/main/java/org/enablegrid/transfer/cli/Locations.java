@@ -28,11 +28,8 @@ final class Locations {
   }
 
   /** Also takes {@code grid:path}, which may lead to any of the user's sites. */
-  Locations withGrid() throws IOException {
+  Locations withGrid() {
     takesGrid = true;
-    for (String name : context.sites().names()) {
-      context.sites().find(name).ifPresent(site -> sites.put(name, site));
-    }
     return this;
   }
 
@@ -56,7 +53,21 @@ final class Locations {
       }
       locations.add(location);
     }
+    if (takesGrid) {
+      gatherOtherSites();
+    }
     return locations;
+  }
+
+  /** One whose settings cannot be read is left out, so that only a command that names it fails. */
+  private void gatherOtherSites() throws IOException {
+    for (String name : context.sites().names()) {
+      try {
+        context.sites().find(name).ifPresent(site -> sites.putIfAbsent(name, site));
+      } catch (IOException | UsageException e) {
+        context.console().warn("site " + name + " counts as out of reach: " + Failures.describe(e));
+      }
+    }
   }
 
   Collection<Site> sites() {

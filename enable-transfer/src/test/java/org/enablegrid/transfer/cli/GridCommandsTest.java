@@ -224,6 +224,52 @@ class GridCommandsTest {
   }
 
   @Test
+  void aSiteWhoseFileIsDamagedIsOutOfReachAndStopsNothingElse() throws IOException {
+    write("a", "f", "data");
+    replicate("--copies 2 --sites b");
+    exits(0, "cp --detach a:@/f b:@/later");
+    exits(0, "rule add a:@ --copies 2 --require c");
+    Path file = directory.resolve("home/sites/b.site");
+    byte[] sound = Files.readAllBytes(file);
+    Files.writeString(file, "rubbish");
+    try {
+      assertThat(egrid("rule list").succeeds().err())
+          .contains("site b counts as out of reach", "b.site is damaged", "egrid site add b");
+      assertThat(exits(3, "reconcile --once")).contains("at b: this host has no usable site");
+      assertThat(at("c", "f")).hasContent("data");
+      assertThat(exits(0, "jobs")).contains("queued  copy a:@/f to b:@/later");
+      assertThat(exits(3, "audit")).contains("unreachable b:@").doesNotContain("missing");
+      assertThat(exits(0, "where grid:@/f")).contains("b:@/f  unknown");
+      exits(0, "site pause b");
+      egrid("audit b:@").fails(1, "b.site is damaged");
+      exits(2, "rule add a:@ --copies 2 --sites b");
+    } finally {
+      Files.write(file, sound);
+    }
+  }
+
+  @Test
+  void aVolumeThatIsAwayCostsNoCopyAndIsTakenBack() throws IOException {
+    write("a", "f", "data");
+    replicate("--copies 2 --sites b");
+    exits(0, "rule remove 1");
+    exits(0, "rule add a:@ --copies 1");
+    assertThat(exits(0, "prune -n b:@")).contains("surplus b:@/f");
+    Path volume = at("a", "");
+    Path away = Files.move(volume, directory.resolve("unmounted"));
+    Files.createDirectory(volume);
+
+    assertThat(exits(0, "prune grid:@")).contains("0 replicas removed");
+    assertThat(at("b", "f")).as("the last copy within reach").hasContent("data");
+    exits(0, "reconcile --once");
+    assertThat(at("a", "f")).as("filled again").hasContent("data");
+
+    Files.move(volume, directory.resolve("hidden"));
+    Files.move(away, volume);
+    assertThat(exits(0, "audit")).isEqualTo("2 replicas verified\n");
+  }
+
+  @Test
   void pruningKeepsTheLastGoodCopyWhateverTheCatalogueBelieves() throws IOException {
     write("a", "f", "data");
     replicate("--copies 3 --sites b,twin");

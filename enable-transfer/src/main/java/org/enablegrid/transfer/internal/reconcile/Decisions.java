@@ -36,7 +36,11 @@ public record Decisions(Store store, Grid grid) {
 
   /** An origin that is out of reach is taken on trust; one that lacks the path is a slip. */
   public long addRule(Rule rule) throws TransferException {
-    grid.checkKnown(rule.sites());
+    try {
+      grid.checkKnown(rule.sites());
+    } catch (TransferException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
     if (rule.expiry().filter(Instant.now()::isAfter).isPresent()) {
       throw new IllegalArgumentException("the rule has expired already; give it a later end");
     }

@@ -47,12 +47,13 @@ public final class Grid implements AutoCloseable {
     this.transfers = transfers;
   }
 
+  /** A site that this host lacks is out of its reach, and another worker may yet have it. */
   void checkKnown(Collection<String> names) throws TransferException {
     for (String name : names) {
       if (!sites.contains(name)) {
         throw new TransferException(
-            TransferException.Code.INVALID,
-            "this host knows no site named " + name + "; run 'egrid site add' here");
+            TransferException.Code.UNREACHABLE,
+            "this host has no usable site named " + name + "; run 'egrid site add' here");
       }
     }
   }

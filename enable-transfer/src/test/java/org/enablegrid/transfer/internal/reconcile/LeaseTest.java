@@ -145,6 +145,19 @@ class LeaseTest {
   }
 
   @Test
+  void aFileWhoseReplicasAllSeemGoneKeepsItsChecksumAndTakesThemBack() throws TransferException {
+    record(replicated(), "a", Sighting.ABSENT);
+    record(file(), "b", Sighting.ABSENT);
+    assertThat(file().sha256()).isEqualTo("00");
+
+    record(file(), "b", Sighting.of(STAMP, "ff"));
+    record(file(), "a", RIGHT);
+
+    assertThat(file().stateAt("a")).isEqualTo(Replica.State.VERIFIED);
+    assertThat(file().stateAt("b")).isEqualTo(Replica.State.CONFLICT);
+  }
+
+  @Test
   void aJobsResultForAnotherChecksumIsDropped() throws TransferException {
     FileRecord read = file();
     record(read, "a", RIGHT);
