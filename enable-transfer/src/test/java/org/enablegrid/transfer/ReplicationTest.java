@@ -3,6 +3,7 @@ package org.enablegrid.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -88,7 +89,8 @@ class ReplicationTest {
   void aRelayThatDiesHoldsBackNoOtherAndTheRerunSendsOnlyWhatIsMissing() throws Exception {
     TransferRequest request = replicate(Location.parse("a:run")).withRetryFor(Duration.ZERO);
     Transfer transfer = grid.client().start(request.withLimitBytesPerSecond(4_000_000));
-    TestGrid.await(() -> transfer.progress().bytesDone() > FILE_BYTES);
+    File partAtRelay = grid.path("c:other/place/run/.large.egrid-part").toFile();
+    TestGrid.await(() -> partAtRelay.length() > FILE_BYTES / 3);
 
     grid.site("c").stop();
     TransferResult result = transfer.result().join();

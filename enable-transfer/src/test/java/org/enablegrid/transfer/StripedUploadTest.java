@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.Location;
 import org.enablegrid.transfer.model.Progress;
@@ -28,7 +29,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Uploads to a site of three hosts. A limit on the rate leaves each host time to join. */
+/** Uploads to a site of three hosts. */
 class StripedUploadTest {
   private static final int FILE_BYTES = 8_000_001;
 
@@ -61,9 +62,13 @@ class StripedUploadTest {
         recorder);
   }
 
-  private Transfer startAndReach(int host) throws IOException {
-    Transfer transfer = start(file);
-    await().pollInterval(Duration.ofMillis(2)).until(() -> site.movedBytes(host) > 0);
+  /** Returns with every host in a write of data, which lasts until the test releases it. */
+  private Transfer startAndHold(Path source, int hosts) throws IOException {
+    site.withHosts(hosts).holdWrites();
+    Transfer transfer = start(source);
+    await()
+        .pollInterval(Duration.ofMillis(2))
+        .until(() -> IntStream.range(0, hosts).allMatch(host -> site.movedBytes(host) > 2000));
     return transfer;
   }
 
@@ -76,11 +81,12 @@ class StripedUploadTest {
 
   @Test
   void everyHostWritesPartOfATreeAndNoByteIsWrittenTwice() throws IOException {
-    site.withHosts(3);
     Trees.write(directory.resolve("tree/small"), 1000);
     Trees.write(directory.resolve("tree/sub/large"), 2 << 20);
 
-    Progress totals = start(file.getParent()).result().join().orThrow().totals();
+    Transfer transfer = startAndHold(file.getParent(), 3);
+    site.releaseWrites();
+    Progress totals = transfer.result().join().orThrow().totals();
 
     assertThat(Trees.describe(site.root.resolve("in/tree")))
         .isEqualTo(Trees.describe(file.getParent()));
@@ -105,7 +111,11 @@ class StripedUploadTest {
               }
             });
 
-    assertArrives(start(file));
+    site.holdWrites();
+    Transfer transfer = start(file);
+    await().pollInterval(Duration.ofMillis(2)).until(() -> recorder.bypassReasons.size() >= 2);
+    site.releaseWrites();
+    assertArrives(transfer);
 
     assertThat(Trees.names(elsewhere)).isEmpty();
     assertThat(recorder.bypassReasons).hasSize(2);
@@ -114,8 +124,8 @@ class StripedUploadTest {
 
   @Test
   void theRangesOfALostHostGoToTheOthers() throws IOException {
-    site.withHosts(3);
-    Transfer transfer = startAndReach(2);
+    Transfer transfer = startAndHold(file, 3);
+    site.releaseWrites();
 
     site.stop(2);
 
@@ -168,12 +178,12 @@ class StripedUploadTest {
 
   @Test
   void aSourceThatChangesIsNeverMixed() throws IOException {
-    site.withHosts(2);
-    Transfer transfer = startAndReach(1);
+    Transfer transfer = startAndHold(file, 2);
 
     byte[] other = new byte[FILE_BYTES];
     Arrays.fill(other, (byte) 7);
     Files.write(file, other, StandardOpenOption.WRITE);
+    site.releaseWrites();
 
     assertArrives(transfer);
   }

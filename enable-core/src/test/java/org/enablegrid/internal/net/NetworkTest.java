@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.enablegrid.testing.Fixtures;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -52,11 +53,14 @@ class NetworkTest {
 
   @Test
   void refusalIsAnIoException() throws Exception {
-    server.close();
-    assertThatThrownBy(network.connect(peer, Wire.TIMEOUT, new Wire())::join)
-        .cause()
-        .isInstanceOf(ConnectException.class)
-        .hasMessage("Connection refused");
+    try (Socket closed = Fixtures.closedPort()) {
+      HostPort nobody = new HostPort("127.0.0.1", closed.getLocalPort());
+
+      assertThatThrownBy(network.connect(nobody, Wire.TIMEOUT, new Wire())::join)
+          .cause()
+          .isInstanceOf(ConnectException.class)
+          .hasMessage("Connection refused");
+    }
   }
 
   @Test

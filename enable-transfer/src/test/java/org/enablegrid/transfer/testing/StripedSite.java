@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.enablegrid.internal.net.Grant;
@@ -30,6 +31,8 @@ public final class StripedSite implements AutoCloseable {
   private final List<String> hosts = new ArrayList<>();
   private final List<AtomicLong> movedBytes = new ArrayList<>();
   private final List<AutoCloseable> opened = new ArrayList<>();
+
+  private volatile CompletableFuture<Void> writable = CompletableFuture.completedFuture(null);
 
   public StripedSite(Path directory) throws IOException {
     this.directory = directory;
@@ -96,18 +99,28 @@ public final class StripedSite implements AutoCloseable {
     return movedBytes.get(host).get();
   }
 
+  /** Writes to shared files are counted, but then wait. So no host takes more than its window. */
+  public void holdWrites() {
+    writable = new CompletableFuture<>();
+  }
+
+  public void releaseWrites() {
+    writable.complete(null);
+  }
+
   public void stop(int host) {
     servers.get(host).close();
   }
 
   @Override
   public void close() throws Exception {
+    releaseWrites();
     for (AutoCloseable resource : opened) {
       resource.close();
     }
   }
 
-  private static final class Counting extends ForwardingStorage {
+  private final class Counting extends ForwardingStorage {
     private final AtomicLong moved;
 
     Counting(Storage storage, AtomicLong moved) {
@@ -144,6 +157,7 @@ public final class StripedSite implements AutoCloseable {
         @Override
         public void write(ByteBuffer from, long offset) throws IOException {
           moved.addAndGet(from.remaining());
+          writable.join();
           file.write(from, offset);
         }
 

@@ -2,6 +2,8 @@ package org.enablegrid.transfer.testing;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,8 +29,8 @@ public final class TestSite implements AutoCloseable {
 
   private final Consumer<TransferServer.Builder> options;
   private final List<AutoCloseable> opened = new ArrayList<>();
+  private final int port;
   private TransferServer server;
-  private int port;
 
   public TestSite(Path directory) throws IOException {
     this(directory, builder -> {});
@@ -39,7 +41,17 @@ public final class TestSite implements AutoCloseable {
     this.local = Files.createDirectories(directory.resolve("local"));
     this.state = root.resolve(".state");
     this.options = options;
+    this.port = reservePort();
     start();
+  }
+
+  /** Bound without listening, so that no other process is given the port while the site is down. */
+  private int reservePort() throws IOException {
+    Socket holder = new Socket();
+    opened.add(holder);
+    holder.setReuseAddress(true);
+    holder.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    return holder.getLocalPort();
   }
 
   /** A site whose root is seen through a wrapper, which can inject faults. */
@@ -62,7 +74,6 @@ public final class TestSite implements AutoCloseable {
     options.accept(builder);
     server = builder.build();
     server.start();
-    port = server.address().getPort();
   }
 
   public boolean drain(Duration limit) throws InterruptedException {
