@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from harness.grid import TIMEOUT_S, Run, wait_until
+from harness.grid import TIMEOUT_S, Run
 from harness.network import LAUNCHER, Network
 
 # Python's own client, which knows nothing of Enable.
@@ -34,9 +34,7 @@ class AdviceSites:
         command = self.network.command(site, LAUNCHER, "serve")
         server = Run(command, self._env(site), self.work / f"{site}.log")
         self.servers.append(server)
-        wait_until(lambda: not server.running or "serving" in server.output, "serving")
-        if not server.running:
-            raise AssertionError(f"the server ended: {server.output}")
+        server.await_serving()
         return server
 
     def run(self, site: str, *arguments: str | Path) -> str:

@@ -16,6 +16,7 @@ from typing import Any
 
 from harness.advice import AdviceSites
 from harness.network import LAUNCHER, WAN, Network
+from harness.runtime import build
 
 CORE = LAUNCHER.parent / "enable-core"
 CONNECTIONS = 16
@@ -81,7 +82,6 @@ def figure(advice: dict[str, Any], name: str) -> str:
 def measure(line: Line) -> str:
     """Three first questions, each from an address that neither end has seen."""
     with sites_for(f"server:host={line.host}", "plain", f"client:{line.link}") as sites:
-        network = sites.network
         sites.serve()
         if line.cross_traffic:
             sites.run("client", "iperf3", "--server", "--daemon")
@@ -92,9 +92,7 @@ def measure(line: Line) -> str:
         ours = sites.egrid("client", "advise", "server")
         seconds = time.monotonic() - start
         alone = sites.egrid("client", "advise", "plain")
-        network.administer("client", "ip", "address", "add", "10.77.3.2", "dev", "wan0")
-        route = ("10.77.0.0/16", "dev", "wan0", "src", "10.77.3.2")
-        network.administer("client", "ip", "route", "replace", *route)
+        sites.network.send_from("client", "10.77.3.2")
         python = sites.call("client", "getAdvice")
     cells = (
         f"{line.rtt_ms} ms, {line.rate_mbit} Mbit/s",
@@ -164,8 +162,8 @@ def main() -> None:
     elif options.command == "scale":
         run_java("internal.probe.ScaleSimulation", "10000", "200", "32")
     else:
-        # The launcher builds now, as Maven can reach nothing from inside a site.
-        subprocess.run([LAUNCHER, "--help"], check=True, stdout=subprocess.DEVNULL)
+        if not build():
+            sys.exit(1)
         if options.command == "requests":
             requests()
         for group in getattr(options, "groups", []):

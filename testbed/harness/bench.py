@@ -3,7 +3,6 @@
 import argparse
 import os
 import signal
-import subprocess
 import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -22,8 +21,8 @@ from harness.bench_tuning import cache, crowd, neighbour, paper, step
 from harness.cases import CASES, HOSTS
 from harness.chart import draw, read_rows
 from harness.meters import BenchFailed
-from harness.network import LAUNCHER
 from harness.race import positive
+from harness.runtime import build
 
 
 def chart(_: argparse.Namespace) -> None:
@@ -130,8 +129,7 @@ def main() -> int:
         if not options.dir.is_dir():
             parser.error(f"--dir: no directory {options.dir}")
         options.dir = options.dir.resolve()
-        # The launcher builds now, as Maven can reach nothing from inside a site.
-        if subprocess.call([LAUNCHER, "--help"], stdout=subprocess.DEVNULL):
+        if not build():
             return 1
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     try:

@@ -12,6 +12,7 @@ from harness.data import write_noise
 from harness.grid import Grid, Run, wait_until
 from harness.meters import BenchFailed, Cost, Download, cost_of, grid_on, printed_json
 from harness.network import LAUNCHER
+from harness.runtime import tool
 
 FILES_PER_DIRECTORY = 1000
 SMALL_FILE_BYTES = 1000
@@ -19,7 +20,6 @@ SMALL_FILE_BYTES = 1000
 
 def start(options: Namespace) -> None:
     """A whole `egrid cp` of 1 KB on loopback, beside `java -version`."""
-    java = f"{os.environ['JAVA_HOME']}/bin/java" if os.environ.get("JAVA_HOME") else "java"
     with tempfile.TemporaryDirectory(prefix="bench", dir=options.dir) as name:
         work = Path(name)
 
@@ -40,7 +40,9 @@ def start(options: Namespace) -> None:
             for index in range(options.runs):
                 copy = (LAUNCHER, "cp", "far:file", work / f"copy{index}")
                 times["egrid cp of 1 KB"].append(cost_of(run("client", *copy)).seconds)
-                times["java -version"].append(cost_of(run("java", java, "-version")).seconds)
+                times["java -version"].append(
+                    cost_of(run("java", tool("java"), "-version")).seconds
+                )
         finally:
             server.kill()
     for what, seconds in times.items():

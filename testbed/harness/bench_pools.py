@@ -1,16 +1,13 @@
 """What several hosts add to a download: as the stripes of a site, or as replicas."""
 
 import os
-import tempfile
 import time
 from argparse import Namespace
-from pathlib import Path
 
 from harness.cases import MB
 from harness.data import digest, write_noise
 from harness.meters import BenchFailed, cost_of
-from harness.network import Network
-from harness.sources import Sources
+from harness.sites import sites_on
 
 
 def stripes(options: Namespace) -> None:
@@ -26,24 +23,28 @@ def replicas(options: Namespace) -> None:
 def _compare(options: Namespace, shared: bool) -> None:
     link = f"rtt={options.rtt},rate={options.rate},host={options.host}"
     hosts = [f"h{number}" for number in range(options.hosts)]
-    with (
-        tempfile.TemporaryDirectory(prefix="bench", dir=options.dir) as work,
-        Network(f"client:host={options.host}", *(f"{host}:{link}" for host in hosts)) as network,
-        Sources(network, Path(work), hosts, shared) as sources,
-    ):
-        file = write_noise(sources.roots[0] / "file", options.megabytes * MB)
-        for root in set(sources.roots[1:]) - {file.parent}:
-            os.link(file, root / "file")
+    links, stripes = dict.fromkeys(hosts, link), {"all": hosts} if shared else None
+    with sites_on(links, f"host={options.host}", options.dir, stripes) as sites:
+        network = sites.network
+        file = write_noise(
+            sites.root("all" if shared else hosts[0]) / "file", options.megabytes * MB
+        )
+        if shared:
+            from_all = ["all:file"]
+        else:
+            from_all = [*(f"--also={host}:file" for host in hosts[1:]), f"{hosts[0]}:file"]
+            for host in hosts[1:]:
+                os.link(file, sites.root(host) / "file")
         right = digest(file)
 
         def seconds(arguments: list[str], lose: bool = False) -> float:
-            copy = sources.local / "copy"
-            (sources.client_home / "paths.json").unlink(missing_ok=True)
+            copy = sites.work / "copy"
+            (sites.work / "client/paths.json").unlink(missing_ok=True)
             sent_before = network.sent_bytes(hosts[0])
-            run = sources.egrid("cp", *arguments, copy)
+            run = sites.egrid("cp", *arguments, copy)
             if lose:
-                sources.await_sent(hosts[0], sent_before + options.megabytes * MB // 10, run)
-                sources.servers[0].kill()
+                run.await_sent(network, hosts[0], sent_before + options.megabytes * MB // 10)
+                sites.servers[hosts[0]].kill()
             taken = cost_of(run).seconds
             if digest(copy) != right:
                 raise BenchFailed("the copy differs from its source")
@@ -60,5 +61,5 @@ def _compare(options: Namespace, shared: bool) -> None:
                 network.wan("set", host, f"queue={queue_ms}")
             alone = seconds([f"{hosts[0]}:file"])
             show(f"one, {queue_ms} ms queue", alone, alone)
-            show(f"{len(hosts)}, {queue_ms} ms queue", seconds(sources.all_of("file")), alone)
-        show("the same, the first killed", seconds(sources.all_of("file"), lose=True), alone)
+            show(f"{len(hosts)}, {queue_ms} ms queue", seconds(from_all), alone)
+        show("the same, the first killed", seconds(from_all, lose=True), alone)

@@ -49,7 +49,7 @@ def _start_sshd(grid: Grid) -> None:
     grid.network.administer(
         "server", "env", f"WORK={grid.work}", "bash", "-ec", SERVERS["rsync"] + " >/dev/null"
     )
-    wait_until(lambda: grid.network.administer("server", "ss", "-Hltn", "sport", "22"), "sshd")
+    wait_until(lambda: grid.network.listens("server", 22), "sshd")
 
 
 def _egrid_seconds(grid: Grid, ends: tuple[str, str], files: int) -> tuple[float, float]:

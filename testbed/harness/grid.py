@@ -41,6 +41,20 @@ class Run:
     def wait(self, timeout_s: float = TIMEOUT_S) -> int:
         return self.process.wait(timeout_s)
 
+    def reach(self, condition: Callable[[], object], what: str) -> None:
+        """Returns when the condition holds, with the process still running."""
+        wait_until(lambda: not self.running or condition(), what)
+        if not self.running:
+            raise AssertionError(f"the process ended before {what}: {self.output}")
+
+    def await_serving(self) -> None:
+        """A server logs this once it has fully started, which is after its port opens."""
+        self.reach(lambda: " serving " in self.output, "serving")
+
+    def await_sent(self, network: Network, site: str, total_bytes: int) -> None:
+        """The bytes are counted since the network came up."""
+        self.reach(lambda: network.sent_bytes(site) >= total_bytes, "sending")
+
     def succeed(self) -> None:
         if status := self.wait():
             raise AssertionError(f"egrid exited with {status}: {self.output}")
@@ -66,14 +80,9 @@ class Grid:
         self.add_site("far", "server")
 
     def serve(self) -> Run:
-        self.server = server = self._start("server", self.server_home, "serve", "--root", self.root)
-        listening = ("ss", "-Hltn", "sport", "7171")
-        wait_until(
-            lambda: not server.running or self.network.administer("server", *listening), "serving"
-        )
-        if not server.running:
-            raise AssertionError(f"the server ended: {server.output}")
-        return server
+        self.server = self._start("server", self.server_home, "serve", "--root", self.root)
+        self.server.await_serving()
+        return self.server
 
     def add_site(self, name: str, host: str) -> None:
         self.egrid("site", "add", name, host, "--token-file", self.server_home / "token").succeed()
@@ -87,19 +96,6 @@ class Grid:
         log = self.work / f"{len(self.runs)}-{Path(arguments[0]).name}.log"
         self.runs.append(Run(self.network.command(site, *arguments), self.env, log))
         return self.runs[-1]
-
-    def await_sent(self, site: str, total_bytes: int, run: Run) -> None:
-        """Returns when a site has sent so much since the network came up, with `run` unfinished."""
-        wait_until(
-            lambda: not run.running or self.network.sent_bytes(site) >= total_bytes, "sending"
-        )
-        if not run.running:
-            raise AssertionError(f"egrid ended too early: {run.output}")
-
-    def firewall(self, site: str, hook: str, rules: str, kind: str = "filter") -> None:
-        """Adds nftables rules on one of a site's hooks."""
-        chain = f"chain {hook} {{ type {kind} hook {hook} priority 0; {rules}; }}"
-        self.network.administer(site, "nft", f"table inet test {{ {chain}; }}")
 
     def close(self) -> None:
         for run in self.runs:

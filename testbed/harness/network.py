@@ -3,6 +3,8 @@
 import json
 import os
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 WAN = Path(__file__).resolve().parent.parent / "wan"
@@ -55,6 +57,26 @@ class Network:
         """All that a site has put on its link, headers and retransmissions included."""
         (link,) = json.loads(self.administer(site, "ip", "-json", "-stats", "link", "show", "wan0"))
         return int(link["stats64"]["tx"]["bytes"])
+
+    def listens(self, site: str, port: int) -> bool:
+        return bool(self.administer(site, "ss", "-Hltn", "sport", str(port)))
+
+    def firewall(
+        self, site: str, hook: str, rules: str, kind: str = "filter", table: str = "test"
+    ) -> None:
+        """Adds nftables rules on one of a site's hooks."""
+        chain = f"chain {hook} {{ type {kind} hook {hook} priority 0; {rules}; }}"
+        self.administer(site, "nft", f"table inet {table} {{ {chain}; }}")
+
+    @contextmanager
+    def rationing(self, site: str, most_bytes: int) -> Iterator[None]:
+        """Lets a site send only so much data, so that a copy cannot end before a fault strikes."""
+        rule = f"meta length > 1000 quota over {most_bytes} bytes drop"
+        self.firewall(site, "output", rule, table="ration")
+        try:
+            yield
+        finally:
+            self.administer(site, "nft", "delete table inet ration")
 
     def _enter(self, site: str) -> list[str]:
         return ["ip", "netns", "exec", f"{self.name}-{site}"]

@@ -7,13 +7,13 @@ import random
 import shlex
 import signal
 import statistics
-import subprocess
 import sys
 from pathlib import Path
 
 from harness.cases import CASES, MB, Case, random_cases
 from harness.contenders import commands
 from harness.network import LAUNCHER
+from harness.runtime import build
 from harness.track import CopyFailed, Rules, Track, track_for
 
 # A contender's times in seconds, or why it has none.
@@ -137,11 +137,10 @@ def main() -> int:
     except ValueError as problem:
         parser.error(str(problem))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    # The launcher builds now, as Maven can reach nothing from inside a site.
     needs_egrid = any(
         tool.startswith(("egrid", "wrap")) for names in tools.values() for tool in names
     )
-    if needs_egrid and subprocess.call([rules.egrid, "--help"], stdout=subprocess.DEVNULL):
+    if needs_egrid and not build(rules.egrid):
         return 1
     shares: dict[str, list[float]] = {}
     for name, case in cases.items():

@@ -1,8 +1,15 @@
 """Java programs of our own, on the jars that the launcher has built."""
 
 import os
+import subprocess
+from pathlib import Path
 
 from harness.network import LAUNCHER
+
+
+def build(launcher: Path = LAUNCHER) -> bool:
+    """Has the launcher build now, as Maven can reach nothing from inside a site."""
+    return subprocess.call([launcher, "--help"], stdout=subprocess.DEVNULL) == 0
 
 
 def tool(name: str) -> str:
@@ -19,6 +26,5 @@ def natives() -> str:
 
 
 def latest_build() -> str:
-    """The launcher's latest build."""
     pointer = max((LAUNCHER.parent / ".runtime").glob("for-*"), key=lambda p: p.stat().st_mtime)
     return pointer.read_text().strip()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from harness.grid import Run, wait_until
+from harness.grid import Run
 from harness.network import LAUNCHER, Network
 
 
@@ -42,21 +42,11 @@ class Sites:
     def await_bytes(self, path: Path, size_bytes: int, run: Run) -> None:
         """Returns when so much of a copy is on its disk, with `run` unfinished."""
         part = path.with_name(f".{path.name}.egrid-part")
-        wait_until(
-            lambda: not run.running or (part.exists() and part.stat().st_blocks * 512 > size_bytes),
-            "writing",
-        )
-        if not run.running:
-            raise AssertionError(f"egrid ended too early: {run.output}")
+        run.reach(lambda: part.exists() and part.stat().st_blocks * 512 > size_bytes, "writing")
 
     def serve(self, host: str, root: Path) -> None:
-        self.servers[host] = server = self._start(host, "serve", "--root", root)
-        listening = ("ss", "-Hltn", "sport", "7171")
-        wait_until(
-            lambda: not server.running or self.network.administer(host, *listening), "serving"
-        )
-        if not server.running:
-            raise AssertionError(f"{host} ended: {server.output}")
+        self.servers[host] = self._start(host, "serve", "--root", root)
+        self.servers[host].await_serving()
 
     def _start(self, host: str, *arguments: str | Path) -> Run:
         run = Run(

@@ -69,20 +69,25 @@ def make_authority(directory: Path) -> None:
     subprocess.run(["bash", "-ec", AUTHORITY], cwd=directory, check=True, capture_output=True)
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+@contextmanager
+def _reserved_port() -> Iterator[int]:
+    """The kernel gives it to nobody else, but a server with SO_REUSEADDR may listen on it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("", 0))
+        yield holder.getsockname()[1]
 
 
 @contextmanager
 def nginx(root: Path, work: Path, pki: Path) -> Iterator[str]:
     """Gives its URL. It keeps /scoped/ for one token, and sends /away/ to a second origin."""
-    port, config = free_port(), work / "nginx.conf"
-    config.write_text(
-        NGINX.format(root=root, work=work, pki=pki, port=port, other_port=free_port())
-    )
-    with _serving(["nginx", "-e", "stderr", "-c", str(config)], port):
-        yield f"https://localhost:{port}"
+    config = work / "nginx.conf"
+    with _reserved_port() as port, _reserved_port() as other_port:
+        config.write_text(
+            NGINX.format(root=root, work=work, pki=pki, port=port, other_port=other_port)
+        )
+        with _serving(["nginx", "-e", "stderr", "-c", str(config)], port):
+            yield f"https://localhost:{port}"
 
 
 @contextmanager
@@ -91,17 +96,18 @@ def xrootd(root: Path, work: Path, pki: Path, *, open_for_copies: bool = False) 
 
     Open for copies, it lets in anyone, and runs third-party copies.
     """
-    port, config = free_port(), work / "xrootd.cfg"
+    config = work / "xrootd.cfg"
     copies = "http.exthandler xrdtpc libXrdHttpTPC.so\n" if open_for_copies else ""
-    config.write_text(XROOTD.format(root=root, work=work, pki=pki, port=port) + copies)
     (work / "grid-mapfile").write_text('"/O=Test/CN=user" member\n')
     (work / "authdb").write_text("u * / a\n" if open_for_copies else "u member / a\n")
     command = ["xrootd", "-c", str(config)]
     if os.geteuid() == 0:
         subprocess.run(["chown", "-R", "nobody", root, work, pki], check=True)
         command += ["-R", "nobody"]
-    with _serving(command, port):
-        yield f"davs://localhost:{port}"
+    with _reserved_port() as port:
+        config.write_text(XROOTD.format(root=root, work=work, pki=pki, port=port) + copies)
+        with _serving(command, port):
+            yield f"davs://localhost:{port}"
 
 
 @contextmanager

@@ -7,7 +7,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness.grid import Run, wait_until
+from harness.grid import Run
+from harness.meters import printed_json
 from harness.network import LAUNCHER
 
 ISSUER = "https://issuer.example/"
@@ -67,11 +68,8 @@ class DavSite:
             os.environ | {"EGRID_HOME": str(self.home), "X509_CERT_DIR": str(self.ca_directory)},
             work / "serve.log",
         )
-        wait_until(lambda: not self.server.running or "token_file" in self.server.output, "serving")
-        if not self.server.running:
-            raise AssertionError(f"the server ended: {self.server.output}")
-        report = next(line for line in self.server.output.splitlines() if "token_file" in line)
-        self.port = int(json.loads(report)["port"])
+        self.server.reach(lambda: printed_json(self.server), "serving")
+        self.port = int(printed_json(self.server)["port"])
         self.token = (self.home / "token").read_text().strip()
         (self.ca_directory / "site.pem").write_bytes(self.ca.read_bytes())
         openssl("rehash", self.ca_directory)

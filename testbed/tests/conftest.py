@@ -5,28 +5,26 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from needs import give_up, require
+from playwright.sync_api import expect, sync_playwright
 
 from harness.grid import Grid
 from harness.network import LAUNCHER, Network
+from harness.runtime import build
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
 def privileges():
-    missing = [tool for tool in ("cc", "ip", "nft", "ping", "setpriv") if not shutil.which(tool)]
-    if os.geteuid() != 0:
-        missing.append("root")
-    if not Path("/dev/net/tun").exists():
-        missing.append("/dev/net/tun")
-    if missing:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"the emulated network needs {', '.join(missing)}")
+    if os.geteuid() != 0 or not Path("/dev/net/tun").exists():
+        give_up("root and /dev/net/tun, for the emulated network")
+    require("cc", "ip", "nft", "ping", "setpriv")
 
 
 @pytest.fixture(scope="session")
 def launcher():
-    """Built before any test, as Maven can reach nothing from inside a site."""
-    subprocess.run([LAUNCHER, "--help"], check=True, stdout=subprocess.DEVNULL)
+    assert build()
     return LAUNCHER
 
 
@@ -72,10 +70,8 @@ def mount(privileges, tmp_path):
 @pytest.fixture(scope="session")
 def browser():
     """Headless Chromium, from the PATH."""
+    require("chromium")
     program = shutil.which("chromium")
-    if not program:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("pages are tested in chromium, which is not on the PATH")
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
         with closing(playwright.chromium.launch(executable_path=program, args=flags)) as browser:

@@ -15,6 +15,7 @@ from harness.advice import AdviceSites
 from harness.attempts import unless_stalled
 from harness.grid import wait_until
 from harness.network import LAUNCHER, Network
+from harness.runtime import latest_build
 
 CLIENTS = LAUNCHER.parent / "enable-core" / "clients"
 CERN_WINDOW_BYTES = 1_012_500
@@ -54,11 +55,6 @@ def near(value, share=0.4):
     return pytest.approx(value, rel=share)
 
 
-def add_rules(sites, site, hook, rules, kind="filter"):
-    chain = f"chain {hook} {{ type {kind} hook {hook} priority 0; {rules}; }}"
-    sites.network.administer(site, "nft", f"table inet test {{ {chain}; }}")
-
-
 def server_paths(sites, site="server"):
     return {(p["remote"], p["direction"]): p for p in sites.egrid(site, "paths")["paths"]}
 
@@ -94,7 +90,7 @@ def test_pythons_own_client_gets_the_window_in_one_call(sites):
 @with_sites
 def test_a_caller_that_cannot_be_pinged_is_measured_within_its_call(sites, rtt_ms, rate):
     sites.network.wan("set", "client", f"rtt={rtt_ms},rate={rate}")
-    add_rules(sites, "client", "input", "meta l4proto icmp drop")
+    sites.network.firewall("client", "input", "meta l4proto icmp drop")
     sites.serve()
     assert sites.call("client", "getBufferSize") == near(rtt_ms * rate * 125, 0.2)
 
@@ -103,8 +99,7 @@ def test_a_caller_that_cannot_be_pinged_is_measured_within_its_call(sites, rtt_m
 def test_the_java_library_gets_the_window_in_one_call(sites):
     sites.network.wan("set", "client", "rtt=180")
     sites.serve()
-    pointer = max(LAUNCHER.parent.glob(".runtime/for-*"), key=lambda file: file.stat().st_mtime)
-    runtime = Path(pointer.read_text().strip())
+    runtime = Path(latest_build())
     source = sites.work / "Caller.java"
     source.write_text(JAVA_CALLER)
 
@@ -128,8 +123,8 @@ def test_a_server_whose_default_is_bbr_sends_trains(sites):
 @with_sites
 def test_one_open_port_suffices_from_behind_nat(sites):
     sites.network.wan("host", "client", "desk")
-    add_rules(sites, "client", "postrouting", "oifname wan0 masquerade", "nat")
-    add_rules(sites, "server", "input", "tcp dport 7171 accept; iifname wan0 drop")
+    sites.network.firewall("client", "postrouting", "oifname wan0 masquerade", "nat")
+    sites.network.firewall("server", "input", "tcp dport 7171 accept; iifname wan0 drop")
     sites.serve()
     for direction in ("receive", "send"):
         advice = sites.egrid("desk", "advise", "server", "--direction", direction)
@@ -148,7 +143,7 @@ def test_a_plain_host_is_measured_with_pings_or_else_said_to_be_unknown(sites):
     advice = sites.egrid("client", "advise", "server")
     assert (advice["source"], advice["bottleneck_mbps"]) == ("measured", near(45))
 
-    add_rules(sites, "other", "input", "meta l4proto icmp drop")
+    sites.network.firewall("other", "input", "meta l4proto icmp drop")
     advice = sites.egrid("client", "advise", "other")
     assert advice["rtt_ms"] == near(40)
     assert "bottleneck_mbps" not in advice

@@ -58,8 +58,8 @@ def test_sizes_past_32_bits(grid, size_bytes, upload):
 def test_client_behind_nat_with_one_port_open(grid):
     grid.network.wan("host", "client", "inner")
     grid.client_site = "inner"
-    grid.firewall("client", "postrouting", "oifname wan0 masquerade", kind="nat")
-    grid.firewall(
+    grid.network.firewall("client", "postrouting", "oifname wan0 masquerade", kind="nat")
+    grid.network.firewall(
         "server",
         "input",
         "iifname wan0 tcp dport 7171 ip saddr 10.77.2.1 accept; iifname wan0 drop",
@@ -74,7 +74,7 @@ def test_client_behind_nat_with_one_port_open(grid):
 
 def test_name_whose_ipv6_address_drops_packets(grid):
     grid.network.add_name("dual", "fd77:1::1", "10.77.1.1")
-    grid.firewall("server", "input", "meta nfproto ipv6 tcp dport 7171 counter drop")
+    grid.network.firewall("server", "input", "meta nfproto ipv6 tcp dport 7171 counter drop")
     grid.env["EGRID_JAVA_OPTS"] = "-Djava.net.preferIPv6Addresses=true"
     grid.add_site("dual", "dual")
     source = write_noise(grid.root / "file", 10 * MB)

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import sleep
@@ -30,10 +31,13 @@ class Job:
         ends = (self.source, f"far:{name}") if self.upload else ("far:file", self.copy)
         return self.grid.egrid("cp", *options, *ends)
 
-    def start_and_reach(self, sent_bytes, *options):
-        run = self.start(*options)
-        self.grid.await_sent(self.sender, sent_bytes, run)
-        return run
+    @contextmanager
+    def under_way(self, sent_bytes, *options):
+        """Gives a run that has sent so much, and that cannot end within the block."""
+        with self.grid.network.rationing(self.sender, self.source.stat().st_size * 9 // 10):
+            run = self.start(*options)
+            run.await_sent(self.grid.network, self.sender, sent_bytes)
+            yield run
 
     def sent_bytes(self):
         return self.grid.network.sent_bytes(self.sender)
@@ -53,9 +57,9 @@ def job_of(request, grid):
 @pytest.mark.parametrize("victim", ["client", "server"])
 def test_kill_halfway_then_resume(grid, job_of, victim):
     job = job_of(1000 * MB)
-    run = job.start_and_reach(500 * MB, "--retry-for", "1s")
+    with job.under_way(500 * MB, "--retry-for", "1s") as run:
+        (run if victim == "client" else grid.server).kill()
 
-    (run if victim == "client" else grid.server).kill()
     assert run.wait() != 0
     assert not job.copy.exists()
     if victim == "server":
@@ -78,9 +82,9 @@ def test_bits_flip_in_flight(grid, job_of, options):
 
 def test_link_drops_and_returns(grid, job_of):
     job = job_of(300 * MB)
-    run = job.start_and_reach(100 * MB)
+    with job.under_way(100 * MB) as run:
+        grid.network.wan("set", "client", "loss=100")
 
-    grid.network.wan("set", "client", "loss=100")
     sleep(6)
     assert run.running
     assert not job.copy.exists()
@@ -92,15 +96,14 @@ def test_link_drops_and_returns(grid, job_of):
 
 def test_one_stream_stalls_with_its_socket_open(grid, job_of):
     job = job_of(300 * MB)
-    run = job.start_and_reach(100 * MB, "--streams", "4")
-
-    sockets = grid.network.administer(job.sender, "ss", "-HOtni", "state", "established")
-    busiest = max(
-        re.findall(r"10\.77\.2\.1\]?:(\d+).* bytes_acked:(\d+)", sockets),
-        key=lambda found: int(found[1]),
-    )
-    grid.firewall("server", "input", f"tcp sport {busiest[0]} drop")
-    grid.firewall("client", "input", f"tcp dport {busiest[0]} drop")
+    with job.under_way(100 * MB, "--streams", "4") as run:
+        sockets = grid.network.administer(job.sender, "ss", "-HOtni", "state", "established")
+        busiest = max(
+            re.findall(r"10\.77\.2\.1\]?:(\d+).* bytes_acked:(\d+)", sockets),
+            key=lambda found: int(found[1]),
+        )
+        grid.network.firewall("server", "input", f"tcp sport {busiest[0]} drop")
+        grid.network.firewall("client", "input", f"tcp dport {busiest[0]} drop")
 
     run.succeed()
     job.assert_identical()
@@ -113,10 +116,10 @@ def test_destination_fills_then_a_rerun_resumes(job_of, mount):
     job.copy.write_text("old")
     job.grid.server.kill()
     job.grid.serve()  # A process at a site sees the mounts that there were when it started.
-    run = job.start_and_reach(100 * MB)
 
     # Fills it in mid-copy, as a disk that is too small from the start may be refused at once.
-    subprocess.run(["dd", "if=/dev/zero", f"of={disk}/ballast", "bs=1M"], check=False)
+    with job.under_way(100 * MB) as run:
+        subprocess.run(["dd", "if=/dev/zero", f"of={disk}/ballast", "bs=1M"], check=False)
     assert run.wait() == 1
     assert re.search("full|no space", run.output, re.IGNORECASE)
     assert job.copy.read_text() == "old"
@@ -131,10 +134,10 @@ def test_destination_fills_then_a_rerun_resumes(job_of, mount):
 def test_second_of_two_overlapping_runs_stops(grid, job_of):
     grid.network.wan("set", "client", "rate=20")
     job = job_of(200 * MB)
-    first = job.start_and_reach(3 * MB)
+    with job.under_way(3 * MB) as first:
+        second = job.start()
+        assert second.wait() == 1
 
-    second = job.start()
-    assert second.wait(30) == 1
     assert str(first.process.pid) in second.output
     grid.network.wan("set", "client", "rate=1000")
 

@@ -2,17 +2,19 @@
 
 import json
 import os
-import shutil
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from needs import require
 
 from harness.authority import USER, Authority
 from harness.cases import MB
 from harness.data import digest, digests, write_noise
-from harness.grid import Run, wait_until
+from harness.grid import Run
+from harness.meters import printed_json
 from harness.network import LAUNCHER, Network
 
 GSI, STRANGER = "gsiftp://server", "gsiftp://server:2812"
@@ -64,11 +66,7 @@ class Peers:
     def serve(self, port, env, *command):
         server = Run(self.network.command("server", *command), env, self.work / f"{port}.log")
         self.servers.append(server)
-        listening = ("ss", "-Hltn", "sport", str(port))
-        wait_until(
-            lambda: not server.running or self.network.administer("server", *listening), "serving"
-        )
-        assert server.running, server.output
+        server.reach(lambda: self.network.listens("server", port), "serving")
 
     def egrid(self, *arguments, **env):
         home = Path(tempfile.mkdtemp(dir=self.work))
@@ -78,22 +76,21 @@ class Peers:
     def copy(self, *arguments):
         run = self.egrid("cp", "-r", "--json", "--quiet", *arguments)
         run.succeed()
-        return json.loads(run.output.splitlines()[-1])
+        return printed_json(run)
 
-    def await_sent(self, site, more_bytes, run):
-        total_bytes = self.network.sent_bytes(site) + more_bytes
-        wait_until(
-            lambda: not run.running or self.network.sent_bytes(site) > total_bytes, "sending"
-        )
-        assert run.running, run.output
+    @contextmanager
+    def under_way(self, sender, sent_bytes, most_bytes, *ends):
+        """Gives a copy that has sent so much, and within the block cannot pass `most_bytes`."""
+        total_bytes = self.network.sent_bytes(sender) + sent_bytes
+        with self.network.rationing(sender, most_bytes):
+            run = self.egrid("cp", *ends)
+            run.await_sent(self.network, sender, total_bytes)
+            yield run
 
 
 @pytest.fixture(scope="module")
 def peers(privileges, launcher):
-    programs = ("globus-gridftp-server", "vsftpd", "openssl")
-    if missing := [name for name in programs if not shutil.which(name)]:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"needs {', '.join(missing)}")
+    require("globus-gridftp-server", "vsftpd", "openssl")
     with tempfile.TemporaryDirectory() as work, Network("server", "client") as network:
         os.chmod(work, 0o755)
         peers = Peers(network, Path(work))
@@ -166,8 +163,7 @@ def test_two_servers_copy_between_themselves(peers, far, source, destination):
 
 def test_a_client_that_cannot_be_dialled_reads_ranges(peers, far, tmp_path):
     write_noise(far / "file", 20 * MB)
-    chain = "chain input { type filter hook input priority 0; tcp flags == syn drop; }"
-    peers.network.administer("client", "nft", f"table inet test {{ {chain}; }}")
+    peers.network.firewall("client", "input", "tcp flags == syn drop")
 
     report = peers.copy(f"{GSI}{far}/file", tmp_path)
 
@@ -180,9 +176,7 @@ def test_a_clear_download_comes_over_connections_that_the_server_dials(
     peers, far, tmp_path, server
 ):
     write_noise(far / "file", 3 * MB)
-    rule = "tcp flags == syn tcp dport != 2813-2814 reject"
-    chain = f"chain output {{ type filter hook output priority 0; {rule}; }}"
-    peers.network.administer("client", "nft", f"table inet test {{ {chain}; }}")
+    peers.network.firewall("client", "output", "tcp flags == syn tcp dport != 2813-2814 reject")
 
     peers.copy(f"{server}{far}/file", tmp_path)
 
@@ -192,9 +186,8 @@ def test_a_clear_download_comes_over_connections_that_the_server_dials(
 def test_a_killed_download_resumes(peers, far, tmp_path):
     write_noise(far / "file", 40 * MB)
     peers.network.wan("set", "client", "rate=80")
-    first = peers.egrid("cp", f"{OPEN}{far}/file", tmp_path)
-    peers.await_sent("server", 25 * MB, first)
-    first.kill()
+    with peers.under_way("server", 25 * MB, 36 * MB, f"{OPEN}{far}/file", tmp_path) as first:
+        first.kill()
     peers.network.wan("set", "client", "rate=1000")
 
     report = peers.copy(f"{OPEN}{far}/file", tmp_path)
@@ -207,11 +200,9 @@ def test_a_killed_download_resumes(peers, far, tmp_path):
 def test_an_upload_outlives_its_connections(peers, far, tmp_path, server):
     file = write_noise(tmp_path / "file", 20 * MB)
     peers.network.wan("set", "client", "rate=100")
-    run = peers.egrid("cp", file, f"{server}{far}/")
-    peers.await_sent("client", 8 * MB, run)
-
-    assert not (far / "file").exists()
-    peers.network.administer("client", "ss", "--kill", "--tcp")
+    with peers.under_way("client", 8 * MB, 18 * MB, file, f"{server}{far}/") as run:
+        assert not (far / "file").exists()
+        peers.network.administer("client", "ss", "--kill", "--tcp")
     peers.network.wan("set", "client", "rate=1000")
 
     run.succeed()

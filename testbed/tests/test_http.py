@@ -12,6 +12,7 @@ import zlib
 from pathlib import Path
 
 import pytest
+from needs import require
 
 from harness import web_servers
 from harness.cases import MB
@@ -22,10 +23,7 @@ NAMES = ("plain", "a b", "50%", "%20", "a#b?c", "a+b&c", "it's", "-dash", "ünï
 
 @pytest.fixture(scope="module")
 def work(launcher):
-    missing = [tool for tool in ("nginx", "xrootd", "openssl") if not shutil.which(tool)]
-    if missing:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"these tests need {', '.join(missing)}")
+    require("nginx", "xrootd", "openssl")
     with tempfile.TemporaryDirectory(prefix="http") as name:
         os.chmod(name, 0o755)  # XRootD serves as nobody.
         for part in ("pki", "nginx/root", "xrootd/root"):

@@ -48,7 +48,8 @@ def test_wrong_java_home_is_named(launcher, tmp_path):
 
 def test_builds_once_for_concurrent_uses_and_again_after_a_change(launcher, tmp_path):
     checkout = tmp_path / "a checkout"
-    shutil.copytree(launcher.parent, checkout, ignore=shutil.ignore_patterns(".*", "target"))
+    in_flux = shutil.ignore_patterns(".*", "target", "__pycache__")
+    shutil.copytree(launcher.parent, checkout, ignore=in_flux)
     egrid, home = checkout / "egrid", tmp_path / "home"
     serve = [egrid, "serve", "--bind", "127.0.0.1", "--port", "0"]
     with (tmp_path / "log").open("w") as log:

@@ -20,8 +20,6 @@ from harness.webdav import DavSite
 MARKUP = "<img src=x onerror=alert(1)>\"'&amp;<script>alert(2)"
 SHIFTED = "127.0.1.1"
 
-expect.set_options(timeout=30_000)
-
 
 class Site(DavSite):
     """A passive server that has been told of transfers, and a client that calls it `s`."""
@@ -152,8 +150,7 @@ def test_paths_have_history_anomalies_and_aggregates(site, page):
     page.locator("tr.path").press("Enter")
     expect(page.locator("tr.history canvas")).to_have_count(2)
     page.set_viewport_size({"width": 390, "height": 800})
-    page.wait_for_timeout(100)
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    expect(page.locator("html")).to_have_js_property("scrollWidth", 390)
 
 
 def test_rules_show_with_their_backlog_failures_and_jobs(site, page):

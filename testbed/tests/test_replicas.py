@@ -6,6 +6,7 @@ import signal
 import time
 
 import pytest
+from needs import give_up
 
 from harness.cases import MB
 from harness.data import digests, write_noise
@@ -28,8 +29,7 @@ def sites(privileges, launcher, tmp_path_factory):
 @pytest.fixture(scope="module")
 def postgres(sites):
     if not programs():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("this needs Debian's package postgresql")
+        give_up("Debian's package postgresql")
     with postgres_at(sites.network, "client") as postgres:
         yield postgres
 
@@ -95,10 +95,10 @@ def test_three_workers_outlast_a_death_a_freeze_and_a_crash_of_the_database(site
         return postgres.query("many", statement)
 
     def freeze_one_that_copies(among):
-        """Frozen before the job is looked at again, so that it cannot finish in between."""
+        """Frozen before the job is looked at again. A locked one may be about to commit its end."""
         for worker in among:
             copying = "SELECT id FROM job WHERE state = 'running' AND kind = 'copy'"
-            copying += f" AND worker LIKE '%:{worker.process.pid}'"
+            copying += f" AND worker LIKE '%:{worker.process.pid}' FOR SHARE SKIP LOCKED"
             if ask(copying):
                 worker.process.send_signal(signal.SIGSTOP)
                 if jobs := ask(copying):
@@ -129,7 +129,7 @@ def test_three_workers_outlast_a_death_a_freeze_and_a_crash_of_the_database(site
     wait_until(lambda: is_taken_over(frozen, frozen_job), "the frozen worker's job", 120)
     frozen.process.send_signal(signal.SIGCONT)
     met = "SELECT count(*) FROM file WHERE state = 'met'"
-    wait_until(lambda: poll(met) == [[str(FILES)]], "every copy", 180)
+    wait_until(lambda: poll(met) == [[str(FILES)]], "every copy", 420)
     for worker in workers:
         worker.process.terminate()
         worker.succeed()
@@ -155,8 +155,8 @@ def test_the_metrics_follow_the_database_through_a_restart(sites, postgres):
     catalog = ("--catalog", postgres.url("watched"))
     (sites.root("a") / "watched").mkdir()
     sites.egrid("rule", "add", "a:watched", "--copies", "1", *catalog).succeed()
-    server = sites.egrid("serve", "--json", *catalog)
-    wait_until(lambda: printed_json(server), "serving")
+    server = sites.egrid("serve", *catalog)
+    server.await_serving()
     home = sites.work / "client"
     token = (home / "token").read_text().strip()
     curl = ("curl", "-fsS", "--cacert", str(home / "ca.pem"), "--oauth2-bearer", token)

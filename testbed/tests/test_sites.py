@@ -33,14 +33,13 @@ def test_a_copy_goes_on_when_its_client_is_killed(sites):
 
 def test_a_source_behind_a_firewall_connects_out(sites):
     rule = "ip saddr 10.77.3.1 tcp dport 7171 reject with tcp reset"
-    table = f"table inet test {{ chain in {{ type filter hook input priority 0; {rule}; }}; }}"
-    sites.network.administer("a", "nft", table)
+    sites.network.firewall("a", "input", rule)
     try:
         sites.egrid("cp", "a:file", "b:pushed").succeed()
     finally:
         sites.network.administer("a", "nft", "delete table inet test")
     assert has_copy(sites, "b", "pushed")
-    assert 'remote="b:pushed"' in sites.servers["a"].output
+    wait_until(lambda: 'remote="b:pushed"' in sites.servers["a"].output, "the source's log line")
 
 
 def test_a_killed_relay_leaves_the_others_complete_and_the_rerun_sends_the_rest(sites):

@@ -1,21 +1,33 @@
 """`ssh://` locations, against OpenSSH's own server with keys made here."""
 
-import json
 import os
 import shutil
 import signal
 import subprocess
-import time
+import sys
 from pathlib import Path
 
 import pytest
+from needs import require
 
 from harness.data import digest, write_noise
 from harness.grid import Run, wait_until
+from harness.meters import printed_json
 from harness.network import LAUNCHER
 
 ODD_NAME = os.fsdecode(b"-a b'\"$(touch x);\n%?#\xff")
 ODD_NAME_IN_URL = "-a b'\"$(touch x);%0A%25%3F%23%FF"
+# Stands in for ssh, and cuts a byte off a file before it passes each request on.
+SHRINKING_SSH = """
+import os, subprocess, sys
+file, *command = sys.argv[1:]
+ssh = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0)
+while request := os.read(0, 4096):
+    os.truncate(file, os.path.getsize(file) - 1)
+    ssh.stdin.write(request)
+ssh.stdin.close()
+sys.exit(ssh.wait())
+"""
 
 
 class Host:
@@ -61,20 +73,12 @@ class Host:
     def egrid(self, *arguments):
         run = self.start(*arguments, "--json")
         run.succeed()
-        return json.loads(run.output.splitlines()[-1])
-
-    def cut_when_sent(self, site, total_bytes):
-        """Ends the client's ssh processes in mid-copy."""
-        wait_until(lambda: self.network.sent_bytes(site) > total_bytes, "sending")
-        egrid = str(self.runs[-1].process.pid)
-        for child in subprocess.check_output(["pgrep", "-P", egrid]).split():
-            os.kill(int(child), signal.SIGKILL)
+        return printed_json(run)
 
 
 @pytest.fixture
 def host(network, launcher, tmp_path):
-    if not shutil.which("sshd"):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs openssh-server")
+    require("sshd")
     return Host(network, tmp_path)
 
 
@@ -127,8 +131,11 @@ def test_an_upload_outlives_its_ssh(host, way, tmp_path):
     source = write_noise(tmp_path / "file", 15_000_000)
     host.network.wan("set", "client", "rate=100")
 
-    run = host.start("cp", source, f"ssh://far{host.home}/")
-    host.cut_when_sent("client", 10_000_000)
+    with host.network.rationing("client", 13_000_000):
+        run = host.start("cp", source, f"ssh://far{host.home}/")
+        run.await_sent(host.network, "client", 10_000_000)
+        for ssh in subprocess.check_output(["pgrep", "-P", str(run.process.pid)]).split():
+            os.kill(int(ssh), signal.SIGKILL)
     run.succeed()
 
     assert [(path.name, digest(path)) for path in host.home.iterdir()] == [("file", digest(source))]
@@ -152,10 +159,10 @@ def test_a_part_of_another_account_is_not_resumed(host, tmp_path):
 def test_a_file_that_keeps_shrinking_is_not_copied(host, tmp_path):
     """So SFTP's replies end before the size that it gave."""
     source = write_noise(host.home / "file", 500_000)
+    (tmp_path / "ssh.py").write_text(SHRINKING_SSH)
+    host.env["EGRID_SSH"] = f"{sys.executable} {tmp_path}/ssh.py {source} {host.env['EGRID_SSH']}"
+
     run = host.start("cp", "sftp://far/~/file", tmp_path / "copy")
-    while run.running:
-        os.truncate(source, source.stat().st_size - 1)
-        time.sleep(0.001)
 
     assert run.wait() == 1
     assert "changed while it was read" in run.output
@@ -165,7 +172,7 @@ def test_a_file_that_keeps_shrinking_is_not_copied(host, tmp_path):
 def test_the_server_ends_when_the_client_is_killed(host, tmp_path):
     source = write_noise(host.home / "file", 5_000_000)
     run = host.start("cp", "--limit-rate", "1M", f"ssh://far{source}", tmp_path / "copy")
-    wait_until(lambda: host.network.sent_bytes("server") > 200_000, "sending")
+    run.await_sent(host.network, "server", 200_000)
     run.kill()
 
     wait_until(lambda: host.ports() == 2 and not any(host.tmp.iterdir()), "the server's end")
@@ -174,8 +181,7 @@ def test_the_server_ends_when_the_client_is_killed(host, tmp_path):
 def test_a_closed_port_leads_to_sftp(host, tmp_path):
     source = write_noise(host.home / "file", 100_000)
     (host.home / "config").write_text("ssh-ports = 50000-50001")
-    chain = "type filter hook input priority 0; tcp dport 50000-50001 drop;"
-    host.network.administer("server", "nft", f"table inet test {{ chain input {{ {chain} }}; }}")
+    host.network.firewall("server", "input", "tcp dport 50000-50001 drop")
 
     result = host.egrid("cp", "ssh://far/~/file", tmp_path / "copy")
 
@@ -210,6 +216,6 @@ def test_a_refusal_is_told_and_not_retried(host, tmp_path, emptied, message):
 
     run = host.start("cp", "--retry-for", "1h", "ssh://far/~/file", tmp_path / "copy")
 
-    assert run.wait(20) == 1
+    assert run.wait() == 1
     assert message in run.output
     assert not (tmp_path / "copy").exists()

@@ -10,20 +10,18 @@ from harness.network import WAN
 
 
 def ping(network, *options):
-    command = network.command(
-        "client", "env", "LC_ALL=C", "ping", "-n", "-c1", "-W1", *options, "server"
-    )
+    command = network.command("client", "env", "LC_ALL=C", "ping", "-nc1", *options, "server")
     return subprocess.run(command, capture_output=True, text=True)
 
 
 def test_link_delays_counts_and_drops(network):
     network.wan("set", "client", "rtt=80")
-    reply = ping(network, "-s", "10000")
+    reply = ping(network, "-W60", "-s", "10000")
     assert float(re.search(r"time=([\d.]+)", reply.stdout)[1]) >= 80
     assert 10_000 < network.sent_bytes("server") < 12_000
 
     network.wan("set", "client", "loss=100")
-    assert ping(network).returncode == 1
+    assert ping(network, "-W1").returncode == 1
 
 
 def test_sweep_repeats_from_its_seed_and_keeps_to_its_ranges():

@@ -10,7 +10,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from needs import require
 
+from harness.grid import wait_until
 from harness.web_servers import xrootd
 from harness.webdav import DavSite
 
@@ -21,9 +23,7 @@ TREE = {"empty": b"", "a b/50% #1?+&'.dat": b"odd", "a b/deep/é": b"x", "large"
 
 @pytest.fixture(scope="module")
 def site(launcher, tmp_path_factory):
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"the WebDAV tests need {', '.join(missing)}")
+    require(*TOOLS)
     with closing(DavSite(tmp_path_factory.mktemp("webdav"))) as site:
         yield site
 
@@ -210,7 +210,9 @@ def test_gfal2_orders_third_party_copies_to_and_from_xrootd(site, peer, mode):
     gfal(site, "copy", *options, ours, f"{url}/{mode}", token=token)
 
     assert (site.root / "vo" / mode / "file").read_bytes() == (root / mode).read_bytes() == DATA
-    assert site.server.output.count(f'path="vo/{mode}/file" remote="https://') == 1
+    logged = f'path="vo/{mode}/file" remote="https://'
+    wait_until(lambda: logged in site.server.output, "logging")
+    assert site.server.output.count(logged) == 1
 
 
 def test_a_failed_third_party_copy_says_why_and_leaves_nothing(site, peer):

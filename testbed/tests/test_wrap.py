@@ -2,13 +2,13 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
+from needs import require
 
 from harness.contenders import SERVERS
 from harness.data import write_noise
@@ -19,6 +19,8 @@ PROGRAMS = (
     *("globus-url-copy", "xrdcp", "ncftpget", "ncftpput", "lftp", "iperf3", "aria2c", "rclone"),
     *("globus-gridftp-server", "xrootd", "nginx"),
 )
+# Of GridFTP, XRootD, nginx and iperf3.
+PORTS = (2811, 1094, 8443, 5201)
 # Each makes $OUT/f of $ROOT/f.
 COPIES = {
     "globus-url-copy": "ftp://server:2811$ROOT/f file://$OUT/f",
@@ -34,9 +36,7 @@ COPIES = {
 @pytest.fixture(scope="module")
 def sites(privileges, launcher):
     """Runs a script at the client of two hosts with 64 KiB windows."""
-    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"needs {', '.join(missing)}")
+    require(*PROGRAMS)
     with (
         tempfile.TemporaryDirectory() as name,
         Network("server:host=legacy", "client:host=legacy,rtt=20,rate=200") as network,
@@ -47,7 +47,7 @@ def sites(privileges, launcher):
         env = os.environ | {"WORK": name, "ROOT": f"{name}/root", "EGRID": str(launcher)}
         for server in (SERVERS["gridftp"], SERVERS["xrdcp"], SERVERS["https"], "iperf3 -sD"):
             subprocess.run(network.command("server", "bash", "-ec", server), env=env, check=True)
-        wait_until(lambda: network.administer("server", "ss", "-Hltn", "sport", "1094"), "xrootd")
+        wait_until(lambda: all(network.listens("server", port) for port in PORTS), "listening")
 
         def at_client(script, home="home", **variables):
             run = subprocess.run(

@@ -4,7 +4,6 @@ import argparse
 import json
 import os
 import signal
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,8 +17,8 @@ from pathlib import Path
 from harness.faults.lane import Lane
 from harness.faults.programs import Programs
 from harness.faults.trial import Outcome, Trial
-from harness.network import LAUNCHER
 from harness.race import positive
+from harness.runtime import build
 
 
 @contextmanager
@@ -110,8 +109,7 @@ def main() -> int:
         parser.error("network namespaces need root")
     if not options.dir.is_dir():
         parser.error(f"--dir: no directory {options.dir}")
-    # The launcher builds now, as Maven can reach nothing from inside a site.
-    if subprocess.call([LAUNCHER, "--help"], stdout=subprocess.DEVNULL):
+    if not build():
         return 1
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     outcomes = []

@@ -197,11 +197,8 @@ class Stall(Fault):
         sockets = network.administer(self.victim, "ss", "-Htn", "state", "established")
         if ports := re.findall(r":(\d+)\s+\S+:(\d+)", sockets):
             own, far = self.random.choice(ports)
-            chain = (
-                "chain {0} {{ type filter hook {0} priority 0; tcp sport {1} tcp dport {2} drop; }}"
-            )
-            rules = f"{chain.format('input', far, own)}; {chain.format('output', own, far)}"
-            network.administer(self.victim, "nft", f"table inet stall {{ {rules}; }}")
+            network.firewall(self.victim, "input", f"tcp sport {far} tcp dport {own} drop")
+            network.firewall(self.victim, "output", f"tcp sport {own} tcp dport {far} drop")
             scene.repairs.callback(network.administer, self.victim, "nft", "flush ruleset")
 
 
