@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -121,12 +122,17 @@ public final class TransferServer implements AutoCloseable {
   }
 
   /**
-   * Passes if {@link #start} would find its files and its address in order. It writes nothing and
-   * leaves the port alone, so another server may be running there.
+   * Passes if {@link #start} would find its files and its address in order, and one of its
+   * congestion controls permitted. It writes nothing and leaves the port alone, so another server
+   * may be running there.
    */
   public void check() throws IOException {
     Listener.checkFilesOf(advice);
     Bearers.check(issuers, authorities);
+    Optional<String> objection = KernelLimits.ofThisHost().objectionTo(congestionControls);
+    if (objection.isPresent()) {
+      throw new IOException(objection.get());
+    }
     if (root != null) {
       LocalStorage.open(root, Files.exists(stateDirectory) ? List.of(stateDirectory) : List.of())
           .close();

@@ -10,6 +10,7 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringTokenizer;
 import org.slf4j.LoggerFactory;
 
@@ -65,15 +66,13 @@ public record KernelLimits(
   public KernelLimits restrictedTo(long maxRequestBytes, List<String> congestion) {
     long cap = maxRequestBytes > 0 ? maxRequestBytes : Long.MAX_VALUE;
     List<String> allowed = new ArrayList<>(congestion.isEmpty() ? allowedCongestion : congestion);
-    allowed.removeIf(name -> !allowedCongestion.contains(name) && !name.equals(defaultCongestion));
+    allowed.removeIf(name -> !permits(name));
     if (allowed.isEmpty()) {
-      LoggerFactory.getLogger(KernelLimits.class)
-          .warn(
-              "This host does not permit the congestion control {}, so {} is used; choose from {},"
-                  + " or add it to net.ipv4.tcp_allowed_congestion_control",
-              String.join(" or ", congestion),
-              defaultCongestion,
-              String.join(", ", allowedCongestion));
+      objectionTo(congestion)
+          .ifPresent(
+              why ->
+                  LoggerFactory.getLogger(KernelLimits.class)
+                      .warn("Using {}, since {}", defaultCongestion, why));
       allowed.add(defaultCongestion);
     }
     boolean keepsDefault = congestion.isEmpty() || allowed.contains(defaultCongestion);
@@ -85,6 +84,25 @@ public record KernelLimits(
         keepsDefault ? defaultCongestion : allowed.get(0),
         allowed,
         cores);
+  }
+
+  /**
+   * Why none of an operator's congestion controls can be used; empty if one can, or none is named.
+   */
+  public Optional<String> objectionTo(List<String> congestion) {
+    if (congestion.isEmpty() || congestion.stream().anyMatch(this::permits)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "this host does not permit the congestion control "
+            + String.join(" or ", congestion)
+            + "; choose from "
+            + String.join(", ", allowedCongestion)
+            + ", or add it to net.ipv4.tcp_allowed_congestion_control");
+  }
+
+  private boolean permits(String congestion) {
+    return allowedCongestion.contains(congestion) || congestion.equals(defaultCongestion);
   }
 
   static KernelLimits read(String directory) {

@@ -34,6 +34,14 @@ class KernelLimitsTest {
   }
 
   @Test
+  void onePermittedCongestionControlIsEnough() {
+    assertThat(BBR.objectionTo(List.of())).isEmpty();
+    assertThat(BBR.objectionTo(List.of("htcp", "cubic"))).isEmpty();
+    assertThat(BBR.objectionTo(List.of("htcp", "vegas")).orElseThrow())
+        .contains("htcp or vegas; choose from reno, cubic, bbr");
+  }
+
+  @Test
   void withoutScalingNoBufferWidensAWindow(@TempDir Path sysctl) throws Exception {
     Files.createDirectory(sysctl.resolve("ipv4"));
     Files.writeString(sysctl.resolve("ipv4/tcp_window_scaling"), "0\n");

@@ -2,7 +2,6 @@ package org.enablegrid.transfer.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,15 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Instant;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The file that {@code audit-log} names. Each line is one append, so a kill loses none. */
-final class AuditFile implements Consumer<String>, Closeable {
+/** The file that {@code audit-log} names. For one thread at a time. */
+final class AuditFile implements AuditQueue.Destination {
   private static final Logger LOG = LoggerFactory.getLogger(AuditFile.class);
 
   private final Path file;
@@ -41,13 +38,12 @@ final class AuditFile implements Consumer<String>, Closeable {
     }
   }
 
-  synchronized void open() throws IOException {
+  void open() throws IOException {
     check();
     if (Files.notExists(file)) {
       Files.createFile(
           file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
-    // Not a channel, which any writer's interrupt would close for all.
     OutputStream next = new FileOutputStream(file.toFile(), true);
     close();
     out = next;
@@ -55,7 +51,8 @@ final class AuditFile implements Consumer<String>, Closeable {
   }
 
   /** Begins a new file once the old one has been moved away, as logrotate does. */
-  synchronized void follow() {
+  @Override
+  public void follow() {
     try {
       if (Files.notExists(file) || !Objects.equals(key, currentKey())) {
         open();
@@ -70,11 +67,10 @@ final class AuditFile implements Consumer<String>, Closeable {
   }
 
   @Override
-  public synchronized void accept(String line) {
+  public void append(String text) {
     try {
       if (out != null) {
-        out.write(
-            (Instant.ofEpochMilli(System.currentTimeMillis()) + " " + line + "\n").getBytes(UTF_8));
+        out.write(text.getBytes(UTF_8));
         failing = false;
       }
     } catch (IOException e) {
@@ -90,7 +86,7 @@ final class AuditFile implements Consumer<String>, Closeable {
   }
 
   @Override
-  public synchronized void close() throws IOException {
+  public void close() throws IOException {
     if (out != null) {
       out.close();
       out = null;

@@ -75,10 +75,11 @@ final class ServeCommand implements Command {
     auditLog.ifPresent(sensitive::add);
     config.get(WebDavKeys.KEY).map(config::resolve).ifPresent(sensitive::add);
     List<String> warnings = root.map(top -> exposed(sensitive, top, environment)).orElse(List.of());
-    try (AuditFile audit = auditLog.map(AuditFile::new).orElse(null);
+    Optional<AuditFile> auditFile = auditLog.map(AuditFile::new);
+    try (AuditQueue audit = auditFile.map(AuditQueue::new).orElse(null);
         TransferServer server = build(audit == null ? builder : builder.auditLog(audit))) {
       if (arguments.has(CHECK)) {
-        check(server, audit, warnings, context.console());
+        check(server, auditFile.orElse(null), warnings, context.console());
         return ExitCode.DONE;
       }
       Logger log = LoggerFactory.getLogger(ServeCommand.class);
@@ -86,21 +87,23 @@ final class ServeCommand implements Command {
       context.interruption().allowDraining(drainTime);
       context.interruption().onRequest(stop::countDown);
       if (audit != null) {
-        audit.open();
+        auditFile.orElseThrow().open();
+        audit.start();
       }
       server.start();
       warnings.forEach(log::warn);
       ManagedServer.announce(server.address(), environment);
+      ServedRoot.note(root, environment);
       announce(server.address(), root, context, log);
       while (!stop.await(ConfigWatch.POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         watch.poll(server.adviceServer());
-        Optional.ofNullable(audit).ifPresent(AuditFile::follow);
       }
       log.info("stopping, once transfers have ended or in {}", Format.duration(drainTime));
       if (!server.drain(drainTime)) {
         log.info("cutting short the transfers that are left");
       }
       ManagedServer.withdraw(environment);
+      ServedRoot.note(Optional.empty(), environment);
     } catch (FileSystemException e) {
       throw new IOException(
           Failures.describe(e) + "; a server must be able to write $EGRID_HOME and read its root",

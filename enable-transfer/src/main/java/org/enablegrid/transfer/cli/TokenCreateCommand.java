@@ -1,6 +1,9 @@
 package org.enablegrid.transfer.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -62,7 +65,26 @@ final class TokenCreateCommand implements Command {
       console.print(secret);
       console.note("Created " + TokenReport.line(created));
     }
+    ServedRoot.find(context.environment()).ifPresent(root -> warnOfAbsent(terms, root, console));
     return ExitCode.DONE;
+  }
+
+  /** No error, since a token may be meant for a directory that is still to come. */
+  private static void warnOfAbsent(TokenTerms terms, Path root, Console console) {
+    List<FilePath> paths =
+        Stream.of(Right.values()).flatMap(right -> terms.paths(right).stream()).distinct().toList();
+    for (FilePath path : paths) {
+      if (!path.isRoot()
+          && Files.notExists(
+              root.resolve(OsText.toPath(OsText.of(path))), LinkOption.NOFOLLOW_LINKS)) {
+        console.warn(
+            "/"
+                + path
+                + " does not exist under the root, "
+                + OsText.show(root)
+                + "; if that is a slip, revoke this token");
+      }
+    }
   }
 
   private static TokenTerms terms(Arguments arguments) {

@@ -53,6 +53,7 @@ class ServeCheckTest {
         "min-free = 200 | 2 | needs a unit",
         "keep-abandoned = 7 | 2 | needs a unit",
         "tests = pong | 2 | pong",
+        "congestion-control = cubik | 1 | does not permit the congestion control cubik; choose from",
         "tls-certificate = cert.pem;tls-key = key.pem | 1 | cert.pem",
         "issuer = https://iam.example/ base=/a keys=none.json | 1 | none.json",
         "audit-log = missing/audit | 1 | cannot write the audit log"
@@ -75,14 +76,14 @@ class ServeCheckTest {
     Path file = directory.resolve("audit");
     try (AuditFile audit = new AuditFile(file)) {
       audit.open();
-      audit.accept("first");
+      audit.append("first\n");
       Files.move(file, directory.resolve("audit.1"));
       audit.follow();
-      audit.accept("second");
+      audit.append("second\n");
     }
 
-    assertThat(directory.resolve("audit.1")).content().endsWith("Z first\n");
-    assertThat(file).content().endsWith("Z second\n").hasLineCount(1);
+    assertThat(directory.resolve("audit.1")).hasContent("first\n");
+    assertThat(file).hasContent("second\n");
     assertThat(Files.getPosixFilePermissions(file))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
   }

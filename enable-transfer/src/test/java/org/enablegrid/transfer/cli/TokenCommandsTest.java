@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -75,6 +76,20 @@ class TokenCommandsTest {
                 .map(line -> Integer.toString(lab.egrid(line.split(" ")).exitCode()))
                 .collect(Collectors.joining()))
         .isEqualTo(exitCodes);
+  }
+
+  @Test
+  void aPathThatTheRunningServerLacksIsWarnedOfOnce() throws IOException {
+    Environment server = Run.environment(directory.resolve("server"));
+    Files.createDirectory(lab.root().resolve("runs"));
+    ServedRoot.note(Optional.of(lab.root()), server);
+
+    assertThat(token("create --read /runs --write /rnus --metrics").succeeds().err())
+        .containsOnlyOnce("does not exist")
+        .contains("/rnus does not exist under the root, " + lab.root());
+
+    ServedRoot.note(Optional.empty(), server);
+    assertThat(token("create --write /rnus").succeeds().err()).doesNotContain("does not exist");
   }
 
   @Test
