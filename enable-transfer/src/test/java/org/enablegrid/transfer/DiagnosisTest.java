@@ -17,6 +17,7 @@ import org.enablegrid.model.Direction;
 import org.enablegrid.transfer.model.Diagnosis;
 import org.enablegrid.transfer.model.DiagnosisRequest;
 import org.enablegrid.transfer.model.FilePath;
+import org.enablegrid.transfer.model.ServerGuards;
 import org.enablegrid.transfer.storage.StagedFile;
 import org.enablegrid.transfer.testing.ForwardingStorage;
 import org.enablegrid.transfer.testing.TestSite;
@@ -62,6 +63,19 @@ class DiagnosisTest {
           .anyMatch(what -> what.contains("site's host: the token of ada may not create"))
           .anyMatch(what -> what.contains("this host: no directory was named"));
       assertThat(diagnosis.verdict(Direction.RECEIVE).throughDisks()).isPresent();
+      assertThat(diagnosis.verdict(Direction.SEND).throughDisks()).isEmpty();
+    }
+  }
+
+  /** At a byte a second, each block books a quarter of an hour or more. */
+  @Test
+  void noiseWaitsForTheServersTotalRateInBothDirections() throws Exception {
+    ServerGuards trickle = ServerGuards.NONE.withMaxBytesPerSecond(1);
+    try (TestSite site = new TestSite(directory, builder -> builder.guards(trickle))) {
+      Diagnosis diagnosis = site.client().diagnose(brief(""));
+
+      assertThat(diagnosis.verdict(Direction.RECEIVE).untuned().rate().medianBitsPerSecond())
+          .isLessThan(1_000_000);
       assertThat(diagnosis.verdict(Direction.SEND).throughDisks()).isEmpty();
     }
   }

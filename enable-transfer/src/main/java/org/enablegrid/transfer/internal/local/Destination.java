@@ -16,7 +16,7 @@ final class Destination {
   final Handles handles;
   final Owners owners;
   final Writer writer;
-  final Inflow inflow;
+  final RateGate inflow;
   final VisitedDirectories visited = new VisitedDirectories();
 
   private final Map<FilePath, CompletableFuture<Boolean>> openDirectories = new HashMap<>();
@@ -32,7 +32,7 @@ final class Destination {
     this.handles = handles;
     this.owners = owners;
     this.writer = writer;
-    this.inflow = new Inflow(disk.loop(), disk.oversight().rate());
+    this.inflow = new RateGate(disk.loop(), disk.oversight().rate());
     this.existing = new ExistingFiles(disk.storage(), writer);
   }
 

@@ -14,6 +14,7 @@ import org.enablegrid.transfer.internal.diagnosis.FloodPlan;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.local.RateGate;
 import org.enablegrid.transfer.internal.trial.TrialHost;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
 import org.enablegrid.transfer.internal.wire.Measured;
@@ -39,6 +40,7 @@ final class TrialService implements Trials {
   private final boolean tuned;
   private @Nullable TrialHost host;
   private int unanswered;
+  private boolean closed;
 
   TrialService(
       Serving serving,
@@ -55,6 +57,7 @@ final class TrialService implements Trials {
             serving.pool(),
             serving.network().allocator(),
             memoryBytes,
+            new RateGate(loop, serving.guards().rate()),
             serving.kernel().allowedCongestion().contains("bbr"),
             () -> local);
     this.disks =
@@ -117,6 +120,10 @@ final class TrialService implements Trials {
 
   /** Takes ownership of the block. */
   void arrived(Block block) {
+    bench.gate().admit(block, () -> closed, this::take);
+  }
+
+  private void take(Block block) {
     if (host == null) {
       block.release();
     } else {
@@ -153,6 +160,10 @@ final class TrialService implements Trials {
   }
 
   CompletableFuture<?> close() {
-    return host == null ? CompletableFuture.completedFuture(null) : host.close();
+    closed = true;
+    CompletableFuture<?> gone =
+        host == null ? CompletableFuture.completedFuture(null) : host.close();
+    bench.gate().close();
+    return gone;
   }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import org.enablegrid.internal.net.SocketTuner;
 import org.enablegrid.transfer.internal.diagnosis.FloodPlan;
 import org.enablegrid.transfer.internal.diagnosis.Flow;
+import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.wire.DataStream;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +92,7 @@ final class Flood {
   }
 
   private int blockBytes() {
-    return bench.session().sendQueue().blockBytes();
+    return bench.gate().largestBlockBytes(bench.session().sendQueue().blockBytes());
   }
 
   private void fill() {
@@ -99,7 +100,9 @@ final class Flood {
       int length =
           source == null ? blockBytes() : (int) Math.min(blockBytes(), readBytes - sentBytes);
       sentBytes += length;
-      bench.session().send(handle, noise.block(length, bench.allocator(), memory));
+      bench
+          .gate()
+          .admit(noise.block(length, bench.allocator(), memory), result::isDone, this::send);
     }
     if (result.isDone()) {
       return;
@@ -108,6 +111,14 @@ final class Flood {
     if (!waiting && !memory.hasRoom()) {
       waiting = true;
       memory.whenRoom(() -> bench.loop().execute(this::resume));
+    }
+  }
+
+  private void send(Block block) {
+    if (result.isDone()) {
+      block.release();
+    } else {
+      bench.session().send(handle, block);
     }
   }
 

@@ -17,6 +17,7 @@ import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 import org.enablegrid.transfer.internal.load.HostLoad;
 import org.enablegrid.transfer.internal.local.DiskPool;
+import org.enablegrid.transfer.internal.local.RateGate;
 import org.enablegrid.transfer.internal.wire.Session;
 import org.enablegrid.transfer.internal.wire.Trials;
 import org.enablegrid.transfer.model.FilePath;
@@ -30,6 +31,7 @@ public final class TrialHost implements TrialEnd {
    * What the session lends to its trials.
    *
    * @param memoryBytes the session's share for blocks
+   * @param gate holds the noise to this host's total rate
    * @param address this end's
    */
   public record Bench(
@@ -38,6 +40,7 @@ public final class TrialHost implements TrialEnd {
       DiskPool pool,
       ByteBufAllocator allocator,
       LongSupplier memoryBytes,
+      RateGate gate,
       boolean mayUseBbr,
       Supplier<InetAddress> address) {}
 

@@ -8,6 +8,8 @@ import org.enablegrid.transfer.internal.diagnosis.Flow;
 import org.enablegrid.transfer.internal.diagnosis.HostFacts;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.local.RateGate;
+import org.enablegrid.transfer.internal.local.SharedRate;
 import org.enablegrid.transfer.internal.trial.TrialEnd;
 import org.enablegrid.transfer.internal.trial.TrialHost;
 import org.enablegrid.transfer.internal.wire.MalformedFrameException;
@@ -42,6 +44,7 @@ public final class SiteTrials {
                 dialling.blocking,
                 dialling.network.allocator(),
                 () -> dialling.shares.memoryBytes(session.host()),
+                new RateGate(loop, new SharedRate(0)),
                 mayUseBbr,
                 session::localAddress),
             disks,

@@ -8,10 +8,10 @@ import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Loop;
 
 /**
- * Holds arriving blocks to a server's rate. They keep their memory while they wait, which closes
- * the sender's window. Lives on the loop.
+ * Holds blocks to a server's rate. They keep their memory while they wait, which stops whoever
+ * makes them, or closes the sender's window. Lives on the loop.
  */
-final class Inflow {
+public final class RateGate {
   private record Waiting(Block block, BooleanSupplier unwanted, Consumer<Block> writer) {}
 
   private final Loop loop;
@@ -19,13 +19,18 @@ final class Inflow {
   private final Queue<Waiting> waiting = new ArrayDeque<>(0);
   private boolean paused;
 
-  Inflow(Loop loop, SharedRate rate) {
+  public RateGate(Loop loop, SharedRate rate) {
     this.loop = loop;
     this.rate = rate;
   }
 
-  /** Hands the block to the writer in its turn, or sooner if its file has been closed. */
-  void admit(Block block, BooleanSupplier unwanted, Consumer<Block> writer) {
+  /** A size in which blocks pass smoothly. */
+  public int largestBlockBytes(int wantedBytes) {
+    return rate.largestBlockBytes(wantedBytes);
+  }
+
+  /** Hands the block to the writer in its turn, or sooner once it is unwanted. */
+  public void admit(Block block, BooleanSupplier unwanted, Consumer<Block> writer) {
     if (rate.isLimited() && !block.isZeros()) {
       waiting.add(new Waiting(block, unwanted, writer));
       advance();
@@ -62,8 +67,8 @@ final class Inflow {
     }
   }
 
-  /** Once every file is closed. */
-  void close() {
+  /** Once no block is wanted. */
+  public void close() {
     waiting.forEach(left -> left.block.release());
     waiting.clear();
   }
