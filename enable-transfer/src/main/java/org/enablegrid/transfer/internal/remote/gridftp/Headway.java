@@ -45,7 +45,16 @@ final class Headway {
     return more;
   }
 
+  /** Takes a sign of life other than a marker. */
+  void moved(long nowNanos) {
+    movedAtNanos = nowNanos;
+  }
+
+  long stillNanos(long nowNanos) {
+    return nowNanos - movedAtNanos;
+  }
+
   boolean hasStalled(long nowNanos) {
-    return nowNanos - movedAtNanos > TimeUnit.SECONDS.toNanos(STALL_SECONDS);
+    return stillNanos(nowNanos) > TimeUnit.SECONDS.toNanos(STALL_SECONDS);
   }
 }

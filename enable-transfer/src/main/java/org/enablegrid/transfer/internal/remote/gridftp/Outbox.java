@@ -1,9 +1,6 @@
 package org.enablegrid.transfer.internal.remote.gridftp;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import java.io.IOException;
-import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HexFormat;
@@ -30,7 +27,6 @@ final class Outbox implements BlockSender.Feed {
   private List<Range> held = List.of();
   private long sizeBytes;
   private long position;
-  private long movedAtNanos;
   private boolean paused;
   private boolean closed;
 
@@ -40,7 +36,6 @@ final class Outbox implements BlockSender.Feed {
   }
 
   synchronized void add(Block block) {
-    movedAtNanos = blocks.isEmpty() ? System.nanoTime() : movedAtNanos;
     if (closed) {
       block.release();
     } else {
@@ -51,14 +46,12 @@ final class Outbox implements BlockSender.Feed {
 
   synchronized void endAt(long size) {
     sizeBytes = size;
-    movedAtNanos = System.nanoTime();
     notifyAll();
   }
 
   /** Begins a transfer, which leaves out what the server holds. That is still summed. */
   synchronized void open(List<Range> atServer) {
     held = atServer;
-    movedAtNanos = System.nanoTime();
     paused = false;
   }
 
@@ -80,7 +73,6 @@ final class Outbox implements BlockSender.Feed {
         buffer.put(block.bytes(piece));
       }
       position = piece.end();
-      movedAtNanos = System.nanoTime();
       if (position == rest.end()) {
         block.markSent();
         blocks.remove().release();
@@ -114,14 +106,8 @@ final class Outbox implements BlockSender.Feed {
     }
   }
 
-  /** A socket's write has no timeout of its own. One may hang on while others take the rest. */
-  synchronized void checkMoving(boolean writing) throws IOException {
-    checkOpen();
-    if ((!blocks.isEmpty() || (writing && position == sizeBytes))
-        && System.nanoTime() - movedAtNanos
-            > MILLISECONDS.toNanos(2 * DataSockets.SILENCE_MILLIS)) {
-      throw new SocketTimeoutException("the server stopped taking data");
-    }
+  synchronized boolean awaitsSource() {
+    return blocks.isEmpty() && position < sizeBytes;
   }
 
   synchronized long position() {

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,13 +11,9 @@ import org.enablegrid.transfer.internal.endpoint.Range;
 import org.enablegrid.transfer.model.FileInfo;
 import org.enablegrid.transfer.model.FilePath;
 import org.enablegrid.transfer.model.TransferException;
-import org.jspecify.annotations.Nullable;
 
 /** Sends what an outbox gives to a part: in extended block mode, or else as one stream. */
 final class Store {
-  /** After its last byte, a server may still have its buffers to drain and a disk to wait for. */
-  private static final long FINISH_NANOS = 600_000_000_000L;
-
   private final Server server;
   private final Session session;
   private final Parts.Part part;
@@ -107,49 +102,26 @@ final class Store {
   }
 
   private void follow(CompletableFuture<?> sent, Watch watch) throws IOException {
-    long activeAtNanos = System.nanoTime();
+    UploadTimer timer =
+        new UploadTimer(outbox, part.held, session.features.hasBlocks(), System.nanoTime());
     Reply reply = null;
-    Headway draining = null;
     while (reply == null || reply.isPreliminary()) {
-      outbox.checkMoving(!sent.isDone());
+      outbox.checkOpen();
+      timer.check(sent.isDone(), reply, System.nanoTime());
       watch.look();
       reply = session.control.poll(Session.POLL_MILLIS);
       if (reply != null && reply.code() == RangeSet.MARKER) {
         part.held.addMarker(reply);
       }
-      if (sent.isDone() && (reply == null || reply.isPreliminary()) && awaitsMarkers()) {
-        draining = checkDraining(draining, reply);
-      }
-      if (reply != null || !sent.isDone()) {
-        activeAtNanos = System.nanoTime();
-      } else if (sent.isCompletedExceptionally()) {
+      if (reply == null && sent.isCompletedExceptionally()) {
         session.checkForRefusal(this::refusal);
         DataSockets.await(sent);
-      } else if (System.nanoTime() - activeAtNanos > FINISH_NANOS) {
-        throw new SocketTimeoutException("the server did not confirm the upload");
       }
     }
     if (reply.isRefusal()) {
       throw refusal(reply);
     }
     DataSockets.await(sent.orTimeout(DataSockets.SILENCE_MILLIS, MILLISECONDS));
-  }
-
-  private boolean awaitsMarkers() {
-    return session.features.hasBlocks() && part.held.bytes() < outbox.position();
-  }
-
-  /** The last bytes may lie in the kernel, on a connection that has died. */
-  private Headway checkDraining(@Nullable Headway soFar, @Nullable Reply reply) throws IOException {
-    long nowNanos = System.nanoTime();
-    Headway headway = soFar == null ? new Headway(part.held.bytes(), nowNanos) : soFar;
-    if (reply != null) {
-      headway.heard(reply, part.held.bytes(), nowNanos);
-    }
-    if (headway.hasStalled(nowNanos)) {
-      throw new SocketTimeoutException("the server stopped taking data");
-    }
-    return headway;
   }
 
   private TransferException refusal(Reply reply) {
