@@ -68,13 +68,16 @@ final class SshProcess {
     return readLine(input());
   }
 
-  private static @Nullable String readLine(InputStream in) throws IOException {
+  static @Nullable String readLine(InputStream in) throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
-    for (int b = in.read(); b != '\n' && line.size() < MAX_LINE_BYTES; b = in.read()) {
+    for (int b = in.read(); b != '\n'; b = in.read()) {
       if (b < 0) {
         return line.size() == 0 ? null : line.toString(UTF_8);
       }
       line.write(b);
+      if (line.size() == MAX_LINE_BYTES) {
+        break;
+      }
     }
     return line.toString(UTF_8);
   }

@@ -3,13 +3,18 @@ package org.enablegrid.transfer.internal.remote.ssh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.enablegrid.transfer.TransferClient;
 import org.enablegrid.transfer.model.Credentials;
 import org.enablegrid.transfer.model.Location;
+import org.enablegrid.transfer.model.TransferRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +59,45 @@ class SshTest {
   void anUnfitUrlStartsNothing(String url, String message) throws IOException {
     assertFails("touch " + directory.resolve("ran"), url, message);
     assertThat(directory.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void onlyTheLoginsAfterTheFirstHaveATimeLimit() throws IOException {
+    Path logins = directory.resolve("logins");
+    // The second login is refused, which ends the retries.
+    String script =
+        """
+        cd "${0%/*}"
+        if [ -e logins ]; then echo Permission denied >&2; fi
+        echo "$*" >> logins
+        exit 255
+        """;
+    Path ssh = Files.writeString(directory.resolve("ssh"), script);
+    Credentials credentials = Credentials.none().withSsh(List.of("sh", ssh.toString()), "egrid");
+    Location target = Location.of(directory.resolve("a"));
+
+    try (TransferClient client = TransferClient.builder().credentials(credentials).build()) {
+      client
+          .start(
+              TransferRequest.copy(Location.parse("sftp://far/a"), target)
+                  .withRetryFor(Duration.ofSeconds(30)))
+          .result()
+          .join();
+    }
+
+    assertThat(Files.readAllLines(logins))
+        .map(line -> line.contains(" -oConnectTimeout=30 "))
+        .containsExactly(false, true);
+  }
+
+  @Test
+  void aVeryLongLineComesInPiecesThatLackNothing() throws IOException {
+    String line = "0123456789".repeat(2000);
+    InputStream in = new ByteArrayInputStream((line + "\nnext").getBytes(StandardCharsets.UTF_8));
+
+    assertThat(SshProcess.readLine(in) + SshProcess.readLine(in)).isEqualTo(line);
+    assertThat(SshProcess.readLine(in)).isEqualTo("next");
+    assertThat(SshProcess.readLine(in)).isNull();
   }
 
   @Test
