@@ -140,9 +140,7 @@ final class StreamCopy implements TransferListener {
 
   @Override
   public void bypassed(Location location, String reason) {
-    if (!quiet) {
-      warnings.add(Failures.bypassed(location, reason));
-    }
+    warnings.add(Failures.bypassed(location, reason));
   }
 
   @Override

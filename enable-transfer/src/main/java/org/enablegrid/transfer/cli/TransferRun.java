@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the request of {@code cp}, {@code sync} or {@code check}, and reports on it. */
 final class TransferRun {
   static final Option QUIET =
-      Option.flag("--quiet", "Print only failures and differences.").or("-q");
+      Option.flag("--quiet", "Print only failures, differences and what was left out.").or("-q");
 
   private TransferRun() {}
 

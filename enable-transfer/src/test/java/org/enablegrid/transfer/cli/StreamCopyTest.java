@@ -8,6 +8,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.enablegrid.transfer.testing.Trees;
@@ -36,6 +40,21 @@ class StreamCopyTest {
 
       site.egrid("cp", "lab:f", "./-").succeeds();
       assertThat(site.egrid("cp", "-q", "./-", "-")).isEqualTo(new Run(0, "hello", ""));
+    }
+  }
+
+  @Test
+  void aQuietCopyStillNamesAHostThatItLeftOut() throws IOException {
+    try (LocalSite site = LocalSite.start(directory);
+        Socket refusing = new Socket()) {
+      refusing.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0));
+      String down = "127.0.0.1:" + refusing.getLocalPort();
+      site.egrid("site", "add", "two", down + "," + site.host(), "--token-file", "server/token")
+          .succeeds();
+      Files.writeString(site.root().resolve("f"), "hello");
+
+      assertThat(site.egrid("cp", "-q", "two:f", "-").succeeds().err()).contains(down);
+      assertThat(site.egrid("cp", "-q", "two:f", "copy").succeeds().err()).contains(down);
     }
   }
 
