@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A server's listener and its certificates, which are read when first needed. Thread-safe. */
@@ -62,8 +63,9 @@ public final class ServerPort {
       SiteIdentity.check(stateDirectory);
     }
     try (PublicTls outside = publicTls()) {
-      if (outside != null && outside.lapse().isPresent()) {
-        throw new IOException(outside.lapse().orElseThrow());
+      Optional<String> lapse = outside == null ? Optional.empty() : outside.lapse();
+      if (lapse.isPresent()) {
+        throw new IOException(lapse.get());
       }
     }
     Listener.checkOwn(requested.getAddress());

@@ -16,6 +16,7 @@ final class SiteVariables {
   private static final String HOSTS = "_HOSTS";
   private static final String TOKEN = "_TOKEN";
   private static final String TOKEN_FILE = "_TOKEN_FILE";
+  private static final List<String> SUFFIXES = List.of(HOSTS, TOKEN, TOKEN_FILE);
 
   private final Environment environment;
 
@@ -42,7 +43,7 @@ final class SiteVariables {
 
   /** One of the variables that are set for this site. */
   Optional<String> firstSet(String site) {
-    for (String suffix : List.of(HOSTS, TOKEN, TOKEN_FILE)) {
+    for (String suffix : SUFFIXES) {
       if (SiteStore.isName(site) && value(site, suffix).isPresent()) {
         return Optional.of(variable(site, suffix));
       }
@@ -80,7 +81,7 @@ final class SiteVariables {
   private void refuseMisspelt(String site) {
     for (String suffix : List.of("_HOST", "_TOKENFILE", "_TOKEN_PATH")) {
       if (SiteStore.isName(site) && value(site, suffix).isPresent()) {
-        String meant = variable(site, suffix.equals("_HOST") ? HOSTS : TOKEN_FILE);
+        String meant = variable(site, Spelling.nearest(suffix, SUFFIXES).orElseThrow());
         throw new UsageException(
             variable(site, suffix) + " means nothing; did you mean " + meant + "?");
       }

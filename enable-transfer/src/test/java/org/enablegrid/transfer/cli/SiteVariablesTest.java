@@ -11,6 +11,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SiteVariablesTest {
   @TempDir Path directory;
@@ -67,10 +69,11 @@ class SiteVariablesTest {
     assertThat(egrid("ls lab:").succeeds().out()).isEqualTo("events\n");
   }
 
-  @Test
-  void aMisspeltVariableDoesNotLeaveTheStoredTokenInUse() {
-    variables.put("EGRID_SITE_LAB_TOKENFILE", "narrow.token");
-    egrid("ls lab:").fails(2, "did you mean EGRID_SITE_LAB_TOKEN_FILE?");
+  @ParameterizedTest
+  @CsvSource({"TOKENFILE, TOKEN_FILE", "TOKEN_PATH, TOKEN_FILE", "HOST, HOSTS"})
+  void aMisspeltVariableDoesNotLeaveWhatIsStoredInUse(String typed, String meant) {
+    variables.put("EGRID_SITE_LAB_" + typed, "other");
+    egrid("ls lab:").fails(2, "did you mean EGRID_SITE_LAB_" + meant + "?");
   }
 
   @Test

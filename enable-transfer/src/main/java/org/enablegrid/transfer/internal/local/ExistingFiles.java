@@ -66,6 +66,7 @@ record ExistingFiles(Storage storage, Writer writer) {
    */
   void checkUnchanged(FileInfo found, FileInfo wanted) throws IOException {
     FileInfo now = storage.stat(found.path()).orElse(found);
+    // Not the version, which also changes when another hard link to the file is replaced.
     boolean changed =
         now.sizeBytes() != found.sizeBytes() || !now.modified().equals(found.modified());
     if (changed && !isSame(now, wanted)) {

@@ -5,46 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.Channel;
-import io.netty.channel.embedded.EmbeddedChannel;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.SplittableRandom;
 import org.enablegrid.transfer.internal.endpoint.Block;
 import org.enablegrid.transfer.internal.endpoint.Crc32c;
-import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class BlockDecoderTest implements BlockDecoder.Events {
+class BlockDecoderTest {
   private static final int BLOCK_BYTES = 10_000;
 
-  private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true);
-  private final List<BlockDecoder.Arrival> arrivals = new ArrayList<>();
-  private final EmbeddedChannel stream =
-      new EmbeddedChannel(new BlockDecoder(new MemoryBudget(() -> 2 * BLOCK_BYTES), this));
-
-  @BeforeEach
-  void countBuffers() {
-    stream.config().setAllocator(allocator);
-  }
+  private final DecodedStream stream = new DecodedStream(2 * BLOCK_BYTES);
 
   @AfterEach
   void noBufferIsLeft() {
-    stream.finishAndReleaseAll();
-    releaseBlocks();
-    assertThat(allocator.metric().usedDirectMemory()).isZero();
-  }
-
-  private void releaseBlocks() {
-    arrivals.stream().filter(each -> each.block() != null).forEach(each -> each.block().release());
-    arrivals.clear();
+    stream.assertEndsWithNoBufferLeft();
   }
 
   private static byte[] payload(int handle) {
@@ -56,7 +34,8 @@ class BlockDecoderTest implements BlockDecoder.Events {
   private ByteBuf block(int handle) {
     int crc = Crc32c.of(ByteBuffer.wrap(payload(handle)));
     ByteBuf header =
-        new BlockHeader(handle, new Range(1L << 40, BLOCK_BYTES), crc, false).encode(allocator);
+        new BlockHeader(handle, new Range(1L << 40, BLOCK_BYTES), crc, false)
+            .encode(stream.allocator);
     return Unpooled.wrappedBuffer(header, Unpooled.wrappedBuffer(payload(handle)));
   }
 
@@ -69,68 +48,58 @@ class BlockDecoderTest implements BlockDecoder.Events {
   void blocksArriveWholeHoweverTheyAreSplit(int pieceBytes) {
     ByteBuf input = Unpooled.wrappedBuffer(block(1), block(2));
     while (input.isReadable()) {
-      stream.writeInbound(input.readRetainedSlice(Math.min(pieceBytes, input.readableBytes())));
+      stream.channel.writeInbound(
+          input.readRetainedSlice(Math.min(pieceBytes, input.readableBytes())));
     }
     input.release();
 
-    assertThat(arrivals).extracting(each -> each.header().handle()).containsExactly(1, 2);
-    assertThat(arrivals)
+    assertThat(stream.arrivals).extracting(each -> each.header().handle()).containsExactly(1, 2);
+    assertThat(stream.arrivals)
         .extracting(each -> ByteBufUtil.getBytes((ByteBuf) each.block().data()))
         .containsExactly(payload(1), payload(2));
   }
 
   @Test
   void aTruncatedBlockNeverArrives() {
-    stream.writeInbound(block(1).slice(0, BlockHeader.BYTES + BLOCK_BYTES - 1));
-    stream.close();
+    stream.channel.writeInbound(block(1).slice(0, BlockHeader.BYTES + BLOCK_BYTES - 1));
+    stream.channel.close();
 
-    assertThat(arrivals).isEmpty();
+    assertThat(stream.arrivals).isEmpty();
   }
 
   @Test
   void damagedDataCostsOnlyItsBlock() {
-    stream.writeInbound(flipped(block(1), 500), block(2));
+    stream.channel.writeInbound(flipped(block(1), 500), block(2));
 
-    assertThat(arrivals).extracting(each -> each.block() != null).containsExactly(false, true);
+    assertThat(stream.arrivals)
+        .extracting(each -> each.block() != null)
+        .containsExactly(false, true);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 11, 15, 16, 23})
   void aDamagedHeaderEndsTheStream(int index) {
-    stream.writeInbound(Unpooled.wrappedBuffer(block(1), flipped(block(2), index), block(3)));
+    stream.channel.writeInbound(
+        Unpooled.wrappedBuffer(block(1), flipped(block(2), index), block(3)));
 
-    assertThat(arrivals).hasSize(1);
-    assertThat(stream.isOpen()).isFalse();
+    assertThat(stream.arrivals).hasSize(1);
+    assertThat(stream.channel.isOpen()).isFalse();
   }
 
   @Test
   void anOversizedBlockIsRefusedAtItsHeader() {
-    stream.writeInbound(
-        new BlockHeader(1, new Range(0, Block.MAX_BYTES + 1), 0, false).encode(allocator));
+    stream.channel.writeInbound(
+        new BlockHeader(1, new Range(0, Block.MAX_BYTES + 1), 0, false).encode(stream.allocator));
 
-    assertThat(stream.isOpen()).isFalse();
+    assertThat(stream.channel.isOpen()).isFalse();
   }
 
   @Test
   void readingPausesWhileTheBudgetIsSpent() {
-    stream.writeInbound(block(1), block(2));
-    assertThat(stream.config().isAutoRead()).isFalse();
+    stream.channel.writeInbound(block(1), block(2));
+    assertThat(stream.channel.config().isAutoRead()).isFalse();
 
-    releaseBlocks();
-    assertThat(stream.config().isAutoRead()).isTrue();
+    stream.releaseBlocks();
+    assertThat(stream.channel.config().isAutoRead()).isTrue();
   }
-
-  @Override
-  public void arrived(List<BlockDecoder.Arrival> batch) {
-    arrivals.addAll(batch);
-  }
-
-  @Override
-  public void opened(Channel channel) {}
-
-  @Override
-  public void paused() {}
-
-  @Override
-  public void closed() {}
 }

@@ -6,23 +6,15 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.Channel;
-import io.netty.channel.embedded.EmbeddedChannel;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
 import org.enablegrid.transfer.internal.endpoint.Crc32c;
-import org.enablegrid.transfer.internal.endpoint.MemoryBudget;
 import org.enablegrid.transfer.internal.endpoint.Range;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A data stream. */
-class BlockFuzzTest implements BlockDecoder.Events {
+class BlockFuzzTest {
   private static final int CHECKED_BYTES = BlockHeader.BYTES - Integer.BYTES;
-
-  private final List<BlockDecoder.Arrival> arrivals = new ArrayList<>();
 
   static Stream<byte[]> seeds() {
     byte[] data = {1, 2, 3};
@@ -40,35 +32,17 @@ class BlockFuzzTest implements BlockDecoder.Events {
       // No fuzzer would find the first header's CRC.
       bytes.setInt(CHECKED_BYTES, Crc32c.of(ByteBuffer.wrap(input, 0, CHECKED_BYTES)));
     }
-    UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true);
-    EmbeddedChannel stream = new EmbeddedChannel(new BlockDecoder(new MemoryBudget(() -> 1), this));
-    stream.config().setAllocator(allocator);
-    arrivals.clear();
+    DecodedStream stream = new DecodedStream(1);
 
-    stream.writeInbound(bytes);
-    stream.finishAndReleaseAll();
+    stream.channel.writeInbound(bytes);
+    stream.channel.finishAndReleaseAll();
 
-    for (BlockDecoder.Arrival arrival : arrivals) {
+    for (BlockDecoder.Arrival arrival : stream.arrivals) {
       if (arrival.block() != null) {
         assertThat(Crc32c.of(arrival.block().bytes(arrival.header().range())))
             .isEqualTo(arrival.block().crc());
-        arrival.block().release();
       }
     }
-    assertThat(allocator.metric().usedDirectMemory()).isZero();
+    stream.assertEndsWithNoBufferLeft();
   }
-
-  @Override
-  public void arrived(List<BlockDecoder.Arrival> more) {
-    arrivals.addAll(more);
-  }
-
-  @Override
-  public void opened(Channel channel) {}
-
-  @Override
-  public void paused() {}
-
-  @Override
-  public void closed() {}
 }
