@@ -34,7 +34,7 @@ public final class Controller {
   private final Conditions conditions;
   private final History history = new History();
   private final @Nullable Pacer pacer;
-  private final Diagnosis diagnosis;
+  private final LimitFinder limitFinder;
   private final StreamCount count;
   private @Nullable PathSample epochStart;
   private @Nullable PathSample glanceStart;
@@ -45,7 +45,7 @@ public final class Controller {
   private Limit lastSeen = Limit.UNKNOWN;
   private int timesSeen;
   private Limit limit = Limit.UNKNOWN;
-  private double bottleneck;
+  private double bottleneckBytesPerSecond;
 
   public Controller(Conditions conditions, Crowd crowd) {
     this.conditions = conditions;
@@ -57,7 +57,7 @@ public final class Controller {
                 conditions.usesBbr(),
                 crowd)
             : null;
-    this.diagnosis = new Diagnosis(conditions, history, pacer);
+    this.limitFinder = new LimitFinder(conditions, history, pacer);
     this.count = new StreamCount(conditions.firstStreams(), !conditions.hasTcpInfo());
   }
 
@@ -91,7 +91,7 @@ public final class Controller {
 
   /** The rate at which the link was last seen to be full; 0 if it never was. */
   public long bottleneckBytesPerSecond() {
-    return (long) bottleneck;
+    return (long) bottleneckBytesPerSecond;
   }
 
   /**
@@ -144,7 +144,7 @@ public final class Controller {
     if (pacer != null) {
       pacer.epoch(epoch, history.recentRate());
     }
-    Limit seen = diagnosis.of(epoch, receiverPaused);
+    Limit seen = limitFinder.of(epoch, receiverPaused);
     timesSeen = seen == lastSeen ? timesSeen + 1 : 1;
     lastSeen = seen;
     boolean confirmed = timesSeen >= 2 && seen != Limit.UNKNOWN;
@@ -169,7 +169,7 @@ public final class Controller {
     boolean moreGainedNothing = count.isGrowthFutile() && !conditions.hasTcpInfo();
     limit = seen == Limit.WINDOW && moreGainedNothing ? Limit.LINK : seen;
     if (limit == Limit.LINK) {
-      bottleneck = history.recentRate();
+      bottleneckBytesPerSecond = history.recentRate();
     }
   }
 

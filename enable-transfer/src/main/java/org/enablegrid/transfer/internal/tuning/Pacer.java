@@ -15,6 +15,8 @@ package org.enablegrid.transfer.internal.tuning;
  * <p>Transfers that share a link each take their own share for its rate. So that those shares
  * converge, each rise adds a segment, and one that holds more than others in its {@link Crowd}
  * yields.
+ *
+ * <p>Rates and the cap are in bytes a second, and a cap of 0 is none.
  */
 final class Pacer {
   private static final double RAMP_LOSS = 0.05;

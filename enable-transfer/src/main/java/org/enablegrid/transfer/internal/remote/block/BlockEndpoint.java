@@ -13,6 +13,7 @@ import org.enablegrid.transfer.internal.endpoint.Placement;
 import org.enablegrid.transfer.internal.endpoint.SinkFile;
 import org.enablegrid.transfer.internal.endpoint.SourceFile;
 import org.enablegrid.transfer.internal.local.ReadPace;
+import org.enablegrid.transfer.internal.remote.block.Question.Answer;
 import org.enablegrid.transfer.internal.wire.Requests;
 import org.enablegrid.transfer.model.ChecksumAlgorithm;
 import org.enablegrid.transfer.model.FileInfo;
@@ -52,7 +53,7 @@ public final class BlockEndpoint implements Endpoint {
         sendMemory,
         () -> current.session().sendQueue().blockBytes(),
         limitBytesPerSecond,
-        purpose.request() != null && !purpose.request().encrypted());
+        purpose.isInTheClear());
   }
 
   /** One for each host of the site. The caller closes them. */
@@ -134,21 +135,9 @@ public final class BlockEndpoint implements Endpoint {
     return ask((requests, id) -> requests.checksum(id, path, algorithm)).thenApply(Answer::text);
   }
 
-  private record Answer(Optional<FileInfo> info, String text) {}
-
-  /** No time limit applies: the session's heartbeat shows that the site is still at work. */
   private CompletableFuture<Answer> ask(BiConsumer<Requests, Integer> request) {
-    CompletableFuture<Answer> answer = new CompletableFuture<>();
-    RemoteHandle handle =
-        new RemoteHandle(session(), answer::completeExceptionally) {
-          @Override
-          public void answered(Optional<FileInfo> info, String text) {
-            finish();
-            answer.complete(new Answer(info, text));
-          }
-        };
-    request.accept(handle.owner.requests(), handle.id);
-    return answer;
+    ClientSession session = session();
+    return new Question<>(session, Answer.class).ask(id -> request.accept(session.requests(), id));
   }
 
   @Override

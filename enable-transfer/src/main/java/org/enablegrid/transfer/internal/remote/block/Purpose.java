@@ -32,6 +32,10 @@ public record Purpose(
     return flow == Terms.Flow.FROM_DIALLER ? Direction.SEND : Direction.RECEIVE;
   }
 
+  boolean isInTheClear() {
+    return request != null && !request.encrypted();
+  }
+
   long patienceNanos() {
     Duration retryFor = request == null ? PATIENCE : request.retryFor().orElse(PATIENCE);
     return (retryFor.compareTo(PATIENCE) < 0 ? retryFor : PATIENCE).toNanos();

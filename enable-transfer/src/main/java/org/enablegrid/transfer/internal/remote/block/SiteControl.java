@@ -8,7 +8,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.enablegrid.internal.net.Grant;
 import org.enablegrid.transfer.internal.wire.Feeding;
-import org.enablegrid.transfer.internal.wire.MalformedFrameException;
 import org.enablegrid.transfer.internal.wire.OrderWriter;
 import org.enablegrid.transfer.internal.wire.Orders;
 import org.enablegrid.transfer.internal.wire.Report;
@@ -34,7 +33,7 @@ public final class SiteControl {
 
   /** A token for another site to use, which allows no more than these scopes and our own token. */
   public CompletableFuture<String> grant(List<Grant.Scope> scopes, boolean dialOut) {
-    return ask(String.class, (orders, id) -> orders.grant(id, scopes, dialOut));
+    return askText((orders, id) -> orders.grant(id, scopes, dialOut));
   }
 
   /** Whether the site can connect to another. The other's token stays here. */
@@ -50,7 +49,7 @@ public final class SiteControl {
   }
 
   public CompletableFuture<OptionalLong> freeBytes(FilePath path) {
-    return ask(String.class, (orders, id) -> orders.freeSpace(id, path))
+    return askText((orders, id) -> orders.freeSpace(id, path))
         .thenApply(
             text ->
                 text.matches("\\d{1,18}")
@@ -59,7 +58,7 @@ public final class SiteControl {
   }
 
   public CompletableFuture<?> feed(Feeding feeding) {
-    return ask(String.class, (orders, id) -> orders.feed(id, feeding));
+    return askText((orders, id) -> orders.feed(id, feeding));
   }
 
   /**
@@ -78,39 +77,22 @@ public final class SiteControl {
             reports.accept(report);
           }
         };
-    Orders orders = ordersOf(handle);
+    Orders orders = ordersTo(handle.owner);
     orders.orderPart(handle.id, order);
     orders.order(handle.id);
     return () -> orders.cancel(handle.id);
   }
 
-  private <T> CompletableFuture<T> ask(Class<T> type, BiConsumer<Orders, Integer> order) {
-    CompletableFuture<T> answer = new CompletableFuture<>();
-    RemoteHandle handle =
-        new RemoteHandle(endpoint.session(), answer::completeExceptionally) {
-          @Override
-          public void answered(Optional<FileInfo> info, String text) {
-            take(text);
-          }
-
-          @Override
-          public void reported(Report report) {
-            take(report);
-          }
-
-          private void take(Object value) {
-            if (!type.isInstance(value)) {
-              throw new MalformedFrameException("a reply that does not fit its request");
-            }
-            finish();
-            answer.complete(type.cast(value));
-          }
-        };
-    order.accept(ordersOf(handle), handle.id);
-    return answer;
+  private CompletableFuture<String> askText(BiConsumer<Orders, Integer> order) {
+    return ask(Question.Answer.class, order).thenApply(Question.Answer::text);
   }
 
-  private static Orders ordersOf(RemoteHandle handle) {
-    return new OrderWriter(handle.owner.session()::send);
+  private <T> CompletableFuture<T> ask(Class<T> type, BiConsumer<Orders, Integer> order) {
+    ClientSession session = endpoint.session();
+    return new Question<>(session, type).ask(id -> order.accept(ordersTo(session), id));
+  }
+
+  private static Orders ordersTo(ClientSession site) {
+    return new OrderWriter(site.session()::send);
   }
 }

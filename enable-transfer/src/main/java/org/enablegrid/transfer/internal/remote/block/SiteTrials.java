@@ -12,7 +12,6 @@ import org.enablegrid.transfer.internal.local.RateGate;
 import org.enablegrid.transfer.internal.local.SharedRate;
 import org.enablegrid.transfer.internal.trial.TrialEnd;
 import org.enablegrid.transfer.internal.trial.TrialHost;
-import org.enablegrid.transfer.internal.wire.MalformedFrameException;
 import org.enablegrid.transfer.internal.wire.Trials;
 import org.enablegrid.transfer.model.FilePath;
 import org.jspecify.annotations.Nullable;
@@ -68,25 +67,12 @@ public final class SiteTrials {
   }
 
   private <T> CompletableFuture<T> ask(Class<T> type, IntConsumer request) {
-    CompletableFuture<T> answer = new CompletableFuture<>();
-    RemoteHandle handle =
-        new RemoteHandle(session, answer::completeExceptionally) {
-          @Override
-          public void block(Block block) {
-            local.arrived(block);
-          }
-
-          @Override
-          public void measured(Object value) {
-            if (!type.isInstance(value)) {
-              throw new MalformedFrameException("a reply that does not fit its request");
-            }
-            finish();
-            answer.complete(type.cast(value));
-          }
-        };
-    request.accept(handle.id);
-    return answer;
+    return new Question<>(session, type) {
+      @Override
+      public void block(Block block) {
+        local.arrived(block);
+      }
+    }.ask(request);
   }
 
   private final class Remote implements TrialEnd {

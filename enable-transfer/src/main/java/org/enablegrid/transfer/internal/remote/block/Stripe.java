@@ -54,11 +54,7 @@ public final class Stripe {
 
   /** How fast a local source should make blocks for this host. */
   public ReadPace pace() {
-    return new ReadPace(
-        sendMemory,
-        () -> queue().blockBytes(),
-        0,
-        purpose.request() != null && !purpose.request().encrypted());
+    return new ReadPace(sendMemory, () -> queue().blockBytes(), 0, purpose.isInTheClear());
   }
 
   private SendQueue queue() {

@@ -3,7 +3,7 @@ package org.enablegrid.transfer.internal.tuning;
 import org.jspecify.annotations.Nullable;
 
 /** Names what limited an epoch. The tests run from the most direct evidence to the least. */
-record Diagnosis(Conditions conditions, History history, @Nullable Pacer pacer) {
+record LimitFinder(Conditions conditions, History history, @Nullable Pacer pacer) {
   private static final double SOMETIMES = 0.1;
   private static final double OFTEN = 0.25;
   private static final double MOSTLY = 0.5;
