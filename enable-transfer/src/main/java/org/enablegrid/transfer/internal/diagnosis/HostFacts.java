@@ -9,8 +9,10 @@ import java.util.Optional;
  * @param link the interface that faces the peer
  * @param busy the share of its processors' time in use since it was last asked
  * @param clockMicros since 1970
+ * @param maxBytesPerSecond a server's total rate; 0 if it has none
  */
-public record HostFacts(Optional<Tcp> tcp, Link link, double busy, long clockMicros) {
+public record HostFacts(
+    Optional<Tcp> tcp, Link link, double busy, long clockMicros, long maxBytesPerSecond) {
   /** The settings under net.ipv4, which hold for IPv6 too. */
   public record Tcp(
       boolean sack,

@@ -131,12 +131,19 @@ public final class Judge {
             ? OptionalLong.of(
                 Spread.of(runs.stream().mapToLong(Judge::mended)).medianBitsPerSecond())
             : OptionalLong.empty(),
-        fixable && runs.stream().noneMatch(run -> new Limits(run).advised().is(Limit.LINK)));
+        fixable && runs.stream().noneMatch(Judge::metTheCeiling));
+  }
+
+  private static boolean metTheCeiling(Passage run) {
+    Limits.Reason advised = new Limits(run).advised();
+    return advised.is(Limit.LINK) || advised.is(Limit.RATE_LIMIT);
   }
 
   /** With nothing in its way, one stream carries what tuned ones have shown the path to carry. */
   private static long mended(Passage run) {
-    return (long) (run.bestBytesPerSecond() * HandshakeCheck.gainOfFullPackets(run.untuned()));
+    long carried =
+        (long) (run.bestBytesPerSecond() * HandshakeCheck.gainOfFullPackets(run.untuned()));
+    return run.maxBytesPerSecond() > 0 ? Math.min(carried, run.maxBytesPerSecond()) : carried;
   }
 
   /** The limit is the one that most runs met. */

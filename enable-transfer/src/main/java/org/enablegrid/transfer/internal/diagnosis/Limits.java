@@ -32,6 +32,9 @@ record Limits(Passage passage) {
     if (!flow.hasTcpInfo()) {
       return BLIND;
     }
+    if (isCapped(flow)) {
+      return capped();
+    }
     Reason advised = advised();
     boolean keptUp = flow.bytesPerSecond() >= NEARLY * passage.bestBytesPerSecond();
     if (keptUp && (advised.is(Limit.LINK) || keptAQueue(flow))) {
@@ -45,6 +48,16 @@ record Limits(Passage passage) {
         .orElseGet(this::ahead);
   }
 
+  private boolean isCapped(Flow flow) {
+    long most = passage.maxBytesPerSecond();
+    return most > 0 && flow.bytesPerSecond() >= NEARLY * most;
+  }
+
+  private Reason capped() {
+    return Reason.of(
+        Limit.RATE_LIMIT, "the site's max-rate is " + Words.rate(passage.maxBytesPerSecond()));
+  }
+
   /** Only a full link makes packets wait. */
   private static boolean keptAQueue(Flow flow) {
     return flow.delay().deepestQueueMicros() > Math.max(10_000, flow.delay().minRttMicros() / 4)
@@ -56,6 +69,9 @@ record Limits(Passage passage) {
     Flow flow = passage.advised();
     if (!flow.hasTcpInfo()) {
       return BLIND;
+    }
+    if (isCapped(flow)) {
+      return capped();
     }
     if (slowRepair(flow).isPresent()) {
       return slowRepair(flow).get();

@@ -36,6 +36,11 @@ public record Passage(
     return Math.max(untuned.bytesPerSecond(), advised.bytesPerSecond());
   }
 
+  /** The site's total rate, to which both ends keep; 0 if it has none. */
+  long maxBytesPerSecond() {
+    return Math.max(sender.facts.maxBytesPerSecond(), receiver.facts.maxBytesPerSecond());
+  }
+
   int rttMicros() {
     return untuned.delay().minRttMicros();
   }

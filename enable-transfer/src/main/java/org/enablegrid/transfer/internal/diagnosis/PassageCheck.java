@@ -31,7 +31,7 @@ record PassageCheck(Passage passage) {
   /** Also a buffer that is not the limit yet, but would be after the other fixes. */
   private List<Fault> buffers() {
     Limits.Reason reason = new Limits(passage).untuned();
-    if (reason.is(Limit.LINK) || reason.is(Limit.CPU)) {
+    if (reason.is(Limit.LINK) || reason.is(Limit.CPU) || reason.is(Limit.RATE_LIMIT)) {
       return List.of();
     }
     long pathBytes = passage.pathBytes();

@@ -24,6 +24,11 @@ public final class RateGate {
     this.rate = rate;
   }
 
+  /** 0 if there is no limit. */
+  public long maxBytesPerSecond() {
+    return rate.cap(0);
+  }
+
   /** A size in which blocks pass smoothly. */
   public int largestBlockBytes(int wantedBytes) {
     return rate.largestBlockBytes(wantedBytes);

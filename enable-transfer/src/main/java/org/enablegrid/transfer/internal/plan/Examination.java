@@ -17,6 +17,7 @@ import org.enablegrid.transfer.internal.diagnosis.HostFacts;
 import org.enablegrid.transfer.internal.diagnosis.Judge;
 import org.enablegrid.transfer.internal.diagnosis.Passage;
 import org.enablegrid.transfer.internal.endpoint.Failures;
+import org.enablegrid.transfer.internal.local.SharedRate;
 import org.enablegrid.transfer.internal.trace.ClockOffset;
 import org.enablegrid.transfer.internal.trial.ThisHost;
 import org.enablegrid.transfer.internal.trial.TrialEnd;
@@ -71,6 +72,7 @@ public final class Examination implements AutoCloseable {
   private final Site site;
   private final TransferRequest copy;
   private int trialMillis;
+  private long siteMaxBytesPerSecond;
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private final CompletableFuture<Void> released = new CompletableFuture<>();
   private TrialHost.@Nullable Disks disks;
@@ -149,7 +151,10 @@ public final class Examination implements AutoCloseable {
     }
   }
 
-  /** Compares the clocks, and refuses a mistyped path before any trial. */
+  /**
+   * Compares the clocks, learns the site's total rate, and refuses a mistyped path before any
+   * trial.
+   */
   private ClockOffset meet() throws TransferException {
     ClockOffset clock = new ClockOffset();
     try (TrialSession session = open(Terms.Flow.NONE, null)) {
@@ -162,6 +167,7 @@ public final class Examination implements AutoCloseable {
         long askedMicros = TrialHost.clockMicros();
         HostFacts facts = session.call(Host.REMOTE, TrialEnd::describe);
         clock.exchanged(askedMicros, facts.clockMicros(), TrialHost.clockMicros());
+        siteMaxBytesPerSecond = facts.maxBytesPerSecond();
       }
       if (session.await(missing)) {
         throw Failures.notFound(request.remote());
@@ -243,7 +249,8 @@ public final class Examination implements AutoCloseable {
   }
 
   private TrialSession open(Terms.Flow flow, @Nullable TransferRequest streams) {
-    return new TrialSession(workshop, site, flow, streams, disks, stopped);
+    return new TrialSession(
+        workshop, site, flow, streams, disks, new SharedRate(siteMaxBytesPerSecond), stopped);
   }
 
   private FilePath pathAt(Host host) {

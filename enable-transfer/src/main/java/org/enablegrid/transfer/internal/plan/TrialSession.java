@@ -8,6 +8,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.enablegrid.transfer.internal.endpoint.Failures;
 import org.enablegrid.transfer.internal.endpoint.Loop;
+import org.enablegrid.transfer.internal.local.SharedRate;
 import org.enablegrid.transfer.internal.remote.block.BlockEndpoint;
 import org.enablegrid.transfer.internal.remote.block.SiteTrials;
 import org.enablegrid.transfer.internal.trial.TrialEnd;
@@ -47,6 +48,7 @@ final class TrialSession implements AutoCloseable {
       Terms.Flow flow,
       @Nullable TransferRequest streams,
       TrialHost.@Nullable Disks disks,
+      SharedRate siteRate,
       CompletableFuture<Void> stopped) {
     this.loop = new Loop(workshop.network().loops().next());
     this.endpoints = new Endpoints(workshop, loop);
@@ -66,6 +68,7 @@ final class TrialSession implements AutoCloseable {
                       workshop.dialling(),
                       loop,
                       disks,
+                      siteRate,
                       flow != Terms.Flow.NONE,
                       mayUseBbr);
               both.lost().whenComplete((never, failure) -> stopped.completeExceptionally(failure));

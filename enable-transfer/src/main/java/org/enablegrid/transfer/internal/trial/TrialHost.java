@@ -31,7 +31,7 @@ public final class TrialHost implements TrialEnd {
    * What the session lends to its trials.
    *
    * @param memoryBytes the session's share for blocks
-   * @param gate holds the noise to this host's total rate
+   * @param gate holds the noise to the site's total rate
    * @param address this end's
    */
   public record Bench(
@@ -84,7 +84,11 @@ public final class TrialHost implements TrialEnd {
         bench.loop,
         () ->
             new HostFacts(
-                ThisHost.tcp(), ThisHost.linkOf(bench.address.get()), busy, clockMicros()));
+                ThisHost.tcp(),
+                ThisHost.linkOf(bench.address.get()),
+                busy,
+                clockMicros(),
+                bench.gate.maxBytesPerSecond()));
   }
 
   /** Since 1970. */

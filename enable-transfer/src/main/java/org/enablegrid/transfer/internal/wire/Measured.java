@@ -27,7 +27,8 @@ public final class Measured {
       }
     }
     frame.text(facts.link().name()).number(facts.link().mtuBytes());
-    return frame.number(millionths(facts.busy())).number(facts.clockMicros()).toFrame();
+    frame.number(millionths(facts.busy())).number(facts.clockMicros());
+    return frame.number(facts.maxBytesPerSecond()).toFrame();
   }
 
   public static byte[] gauged(int handle, DiskSpeed disk) {
@@ -79,7 +80,8 @@ public final class Measured {
         frame.flag() ? Optional.of(tcp(frame)) : Optional.empty(),
         new HostFacts.Link(frame.text(), frame.smallNumber()),
         share(frame),
-        frame.signedNumber());
+        frame.signedNumber(),
+        frame.number());
   }
 
   private static HostFacts.Tcp tcp(FrameReader frame) {

@@ -40,6 +40,7 @@ final class Chart {
     Optional<HostFacts.Tcp> tcp = Optional.of(STOCK);
     HostFacts.Link link = new HostFacts.Link("eth0", 1500);
     int advertisedMssBytes = 1448;
+    long maxBytesPerSecond;
     DiskSpeed disk = new DiskSpeed(500_000_000, 500_000_000, "");
   }
 
@@ -113,7 +114,8 @@ final class Chart {
 
   private Passage.End end(Side side) {
     Host host = side.equals(local) ? Host.LOCAL : Host.REMOTE;
-    return new Passage.End(host, new HostFacts(side.tcp, side.link, 0.95, 0), side.disk);
+    return new Passage.End(
+        host, new HostFacts(side.tcp, side.link, 0.95, 0, side.maxBytesPerSecond), side.disk);
   }
 
   private Flow flow(Draft draft, Side from) {

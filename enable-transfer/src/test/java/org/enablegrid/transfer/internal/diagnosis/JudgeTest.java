@@ -186,6 +186,19 @@ class JudgeTest {
             chart -> chart.local.disk = new DiskSpeed(1000, 1000, "")),
         row("one unlucky trial", Limit.LINK, "", chart -> chart.receive.throughDisks = LINK / 6),
         row("a moment's stall", Limit.LINK, "", chart -> chart.receive.controller = Limit.CPU),
+        row(
+            "a site's max-rate",
+            Limit.RATE_LIMIT,
+            "",
+            chart -> {
+              chart.remote.maxBytesPerSecond = LINK;
+              lagging(chart, new Flow.Waits(0, 0, 0.9, 3_000_000, 100_000));
+            }),
+        row(
+            "a max-rate above the link's",
+            Limit.LINK,
+            "",
+            chart -> chart.remote.maxBytesPerSecond = 2 * LINK),
         row("a slow reader", Limit.CPU, "CPU_BOUND LOCAL", chart -> lagging(chart, ON_WINDOW)),
         row(
             "a slow writer",

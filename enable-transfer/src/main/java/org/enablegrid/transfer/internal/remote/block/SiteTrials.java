@@ -25,12 +25,14 @@ public final class SiteTrials {
 
   /**
    * @param disks null if this host's are not to be used
+   * @param siteRate sending faster would only fill the site's memory, and measure that
    */
   public SiteTrials(
       BlockEndpoint endpoint,
       Dialling dialling,
       Loop loop,
       TrialHost.@Nullable Disks disks,
+      SharedRate siteRate,
       boolean tuned,
       boolean mayUseBbr) {
     this.session = endpoint.session();
@@ -43,7 +45,7 @@ public final class SiteTrials {
                 dialling.blocking,
                 dialling.network.allocator(),
                 () -> dialling.shares.memoryBytes(session.host()),
-                new RateGate(loop, new SharedRate(0)),
+                new RateGate(loop, siteRate),
                 mayUseBbr,
                 session::localAddress),
             disks,
